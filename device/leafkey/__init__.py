@@ -1,0 +1,1 @@
+"""Name a tree from one leaf."""

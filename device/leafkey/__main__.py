@@ -1,0 +1,3 @@
+from leafkey.cli import main
+
+main()

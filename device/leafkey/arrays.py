@@ -1,0 +1,19 @@
+"""Names for the kinds of array that pass between modules."""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+# The element types are left open because OpenCV's stubs do not carry them through a call.
+
+Picture: TypeAlias = NDArray[Any]
+"""Height x width x 3 bytes, in OpenCV's order: blue, green, red."""
+
+Mask: TypeAlias = NDArray[Any]
+"""Height x width bytes: 255 inside, 0 outside."""
+
+Points: TypeAlias = NDArray[Any]
+"""N x 2 floats: x and y in pixels, with y downwards."""
+
+Floats: TypeAlias = NDArray[Any]
+Integers: TypeAlias = NDArray[Any]

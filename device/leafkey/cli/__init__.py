@@ -1,0 +1,50 @@
+"""The `leafkey` command. Each subcommand is the `command` of the module with its name."""
+
+import importlib
+from typing import Any
+
+import click
+
+from leafkey.errors import LeafkeyError, UsageError
+
+COMMANDS = (
+    "demo",
+    "identify",
+    "segment",
+    "train",
+    "teach",
+    "evaluate",
+    "flora",
+    "run",
+    "kiosk",
+    "export",
+    "bench",
+    "doctor",
+)
+
+
+class _LazyGroup(click.Group):
+    """Imports only the subcommand that runs, since imports dominate start-up on a Pi."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            raise click.UsageError(str(error)) from None
+        except LeafkeyError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="leafkey")
+def main() -> None:
+    """Name a tree from one leaf, offline, and see why."""

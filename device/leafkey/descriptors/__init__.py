@@ -1,0 +1,1 @@
+"""From a `Leaf` to the numbers that the classifiers compare."""

@@ -1,0 +1,1 @@
+"""Reasons for an answer, in botanical words and in drawings."""

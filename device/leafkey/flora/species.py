@@ -1,0 +1,20 @@
+"""What a flora records about a species, besides its models."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Species:
+    name: str
+    """The scientific name, or whatever the user called a species that they taught."""
+    common_name: str = ""
+    family: str = ""
+    leaves: int = 0
+    """How many leaves it was learnt from."""
+    trees: int = 0
+    """How many trees those came from; 0 if that is not known."""
+    taught: bool = False
+
+    @property
+    def genus(self) -> str:
+        return self.name.split()[0]

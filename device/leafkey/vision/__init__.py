@@ -1,0 +1,1 @@
+"""From a picture to a `Leaf`: reading, segmentation, the petiole and the landmarks."""

@@ -1,0 +1,76 @@
+"""The value that segmentation produces and everything after it reads."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import cv2
+import numpy as np
+
+from leafkey.arrays import Mask, Picture, Points
+
+OUTLINE_POINTS = 1024
+
+
+class Flaw(Enum):
+    """Something about a picture that the user can mend. The value fits a small screen."""
+
+    SEVERAL = "Show one leaf at a time"
+    CUT_OFF = "Fit the whole leaf in view"
+    TOO_SMALL = "Move closer"
+    BLURRED = "Blurred: hold still and focus"
+    BUSY_GROUND = "Lay the leaf on plain paper"
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    """A coarse outline for the viewfinder, in the picture's pixels, petiole included."""
+
+    outline: Points
+    flaws: tuple[Flaw, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Leaf:
+    """One leaf in a picture. All coordinates are the picture's pixels."""
+
+    picture: Picture
+    outline: Points
+    """The blade's edge: `OUTLINE_POINTS` evenly spaced points, clockwise from the base."""
+    apex_index: int
+    petiole: Points
+    """The outline of the petiole that was cut off; empty if there was none."""
+    holes: tuple[Points, ...] = ()
+    """Ground seen through the blade, such as between overlapping leaflets."""
+    flaws: tuple[Flaw, ...] = ()
+
+    @property
+    def base(self) -> Points:
+        base: Points = self.outline[0]
+        return base
+
+    @property
+    def apex(self) -> Points:
+        apex: Points = self.outline[self.apex_index]
+        return apex
+
+    @property
+    def length(self) -> float:
+        """From base to apex, in pixels."""
+        return float(np.hypot(*(self.apex - self.base)))
+
+    def upright(self) -> Points:
+        """The outline with the base at (0, 0) and the apex at (0, -1), so pointing up."""
+        return self.to_upright(self.outline)
+
+    def to_upright(self, points: Points) -> Points:
+        """Any points of the picture, in the frame of `upright`."""
+        x, y = (self.apex - self.base) / self.length**2
+        turned: Points = (points - self.base) @ np.array([[-y, -x], [x, -y]], np.float32)
+        return turned
+
+    def mask(self) -> Mask:
+        """The blade in white at the picture's size, without the petiole."""
+        mask = np.zeros(self.picture.shape[:2], np.uint8)
+        rings = [np.rint(ring * 16).astype(np.int32) for ring in (self.outline, *self.holes)]
+        cv2.fillPoly(mask, rings, (255,), shift=4)
+        return mask

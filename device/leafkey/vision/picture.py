@@ -1,0 +1,71 @@
+"""Reading a picture file into pixels."""
+
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from leafkey.arrays import Picture
+from leafkey.errors import PictureError
+
+MAX_PIXELS = 120_000_000
+FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "HEIF", "BMP", "GIF", "PPM")
+SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".heic", ".heif", ".bmp", ".gif"}
+    | {".ppm", ".pgm", ".pbm"}
+)
+# Enough for a leaf that fills a third of the frame to keep all the detail that is measured.
+WORKING_SIDE = 2000
+
+pillow_heif.register_heif_opener()
+# MAX_PIXELS is the limit here; Pillow's warning would fire below it.
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+
+
+def is_picture_file(path: Path) -> bool:
+    """Whether a folder entry is meant as a picture, unlike `Thumbs.db` or `._oak.jpg`."""
+    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+
+
+def read_picture(source: str | Path | BinaryIO, *, full_size: bool = False) -> Picture:
+    """The picture as a viewer shows it: upright, with any transparency laid on white.
+
+    Unless `full_size` is set, a picture is shrunk by a whole factor to less than twice
+    `WORKING_SIDE`, which keeps a phone photo within a Zero 2 W's memory.
+    """
+    name = str(source) if isinstance(source, str | Path) else "the picture"
+    too_large = f"{name} has over {MAX_PIXELS // 10**6} megapixels; save a smaller copy"
+    try:
+        with Image.open(source, formats=FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise PictureError(too_large)
+            if not full_size:
+                factor = max(1, max(image.size) // WORKING_SIDE)
+                image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
+            ImageOps.exif_transpose(image, in_place=True)
+            rgb = _as_rgb(image)
+            if not full_size and max(rgb.size) >= 2 * WORKING_SIDE:
+                rgb = rgb.reduce(max(rgb.size) // WORKING_SIDE)
+            return cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR)
+    except Image.DecompressionBombError:
+        raise PictureError(too_large) from None
+    except UnidentifiedImageError:
+        raise PictureError(f"{name} is not a picture; use JPEG, PNG, TIFF, WebP or HEIC") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or f"it is damaged ({str(error).strip()})"
+        raise PictureError(f"cannot read {name}: {cause}") from None
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):
+        # Pillow's own conversion clips 16-bit grey instead of scaling it.
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        return Image.alpha_composite(
+            Image.new("RGBA", image.size, "white"), image.convert("RGBA")
+        ).convert("RGB")
+    return image if image.mode == "RGB" else image.convert("RGB")

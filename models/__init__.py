@@ -1,0 +1,1 @@
+"""The shipped floras, installed as `leafkey.models`."""
