@@ -1,0 +1,106 @@
+"""From a pattern, placed in a picture's pixels, to something like a photograph of it."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from leafkey.arrays import Floats, Integers, Mask, Picture
+from leafkey.specimens.curves import Curve, Rng
+from leafkey.specimens.pattern import Colour, Pattern, Tree, Vein
+
+_SHIFT = 4
+"""Fractional bits in the coordinates given to OpenCV."""
+_OVERSAMPLING = 3
+
+
+def coverage(outlines: Sequence[Curve], size: tuple[int, int]) -> Mask:
+    """How much of each pixel the outlines cover, from 0 to 255."""
+    width, height = size
+    fine = np.zeros((height * _OVERSAMPLING, width * _OVERSAMPLING), np.uint8)
+    centre = (_OVERSAMPLING - 1) / 2 * (1 + 1j)
+    # One call for all would leave a hole wherever two outlines overlap.
+    for outline in outlines:
+        cv2.fillPoly(fine, [_fixed_point(outline * _OVERSAMPLING + centre)], (255,), shift=_SHIFT)
+    return cv2.resize(fine, size, interpolation=cv2.INTER_AREA)
+
+
+def paper(colour: Colour, size: tuple[int, int], rng: Rng) -> Picture:
+    """A sheet under slightly uneven light."""
+    light = rng.uniform(0.965, 1, (3, 3, 1))
+    return cv2.resize((light * colour).astype(np.uint8), size, interpolation=cv2.INTER_LINEAR)
+
+
+def lay_leaf(
+    ground: Picture, pattern: Pattern, petiole: Curve, tree: Tree, length: float, rng: Rng
+) -> Mask:
+    """Paints the leaf and its shadow on the ground, and returns the blade's coverage."""
+    size = ground.shape[1], ground.shape[0]
+    blade, stem = coverage(pattern.blades, size), coverage([petiole], size)
+
+    drop = np.array([[1, 0, 0.008 * length], [0, 1, 0.012 * length]])
+    shadow = _soften(cv2.warpAffine(blade | stem, drop, size), 0.012 * length)
+    _lighten(ground, 1 - shadow * np.float32(0.2 / 255))
+
+    veins = _vein_map(pattern.veins, size, length)
+    surface = _flat(tree.blade_colour * rng.uniform(0.9, 1.1, 3), size)
+    _cover(surface, _flat(np.array(tree.vein_colour), size), veins)
+    _lighten(surface, _shading(veins, blade, tree, length, rng))
+    _cover(ground, _flat(np.array(tree.petiole_colour), size), stem)
+    _cover(ground, surface, blade)
+    return blade
+
+
+def _vein_map(veins: Sequence[Vein], size: tuple[int, int], length: float) -> Mask:
+    drawn = np.zeros(size[::-1], np.uint8)
+    for vein in sorted(veins, key=lambda vein: vein.width):
+        path, width = _fixed_point(vein.path), vein.width * length
+        for reach, share in ((1, 0.35), (0.7, 0.6), (0.35, 0.85)):
+            # A line cannot be thinner than a pixel, but it can be fainter.
+            strength, thickness = 255 * min(1, share * width / 1.5), max(1, int(share * width))
+            part = path[: max(2, round(reach * len(path)))]
+            cv2.polylines(drawn, [part], False, (strength,), thickness, cv2.LINE_AA, _SHIFT)
+    return drawn
+
+
+def _shading(veins: Mask, blade: Mask, tree: Tree, length: float, rng: Rng) -> Floats:
+    """The brightness of the blade, around 1, with light from the top left."""
+    size = veins.shape[1], veins.shape[0]
+    hollows = _soften(cv2.max(veins, ~blade // 3), 0.014 * length)
+    slope = cv2.Sobel(hollows, cv2.CV_32F, 1, 0) + cv2.Sobel(hollows, cv2.CV_32F, 0, 1)
+    # The zero crossings of smooth noise make a passable net of veinlets.
+    net = np.maximum(0, 1 - 3 * np.abs(_noise(size, 0.016 * length, rng)))
+    light: Floats = 1 - slope * np.float32(tree.quilting * length * 8e-6)
+    light += net * np.float32(0.09 * tree.netting)
+    light += 0.06 * _noise(size, 0.3 * length, rng) + 0.018 * _noise(size, 2, rng)
+    return light
+
+
+def _noise(size: tuple[int, int], grain: float, rng: Rng) -> Floats:
+    """Smooth noise of unit height, whose bumps are `grain` pixels apart."""
+    cells = [2 + int(side / max(grain, 2)) for side in size[::-1]]
+    return cv2.resize(rng.standard_normal(cells, np.float32), size, interpolation=cv2.INTER_CUBIC)
+
+
+def _soften(layer: Mask, radius: float) -> Floats:
+    box = (2 * int(radius) + 1,) * 2
+    return cv2.blur(cv2.boxFilter(layer, cv2.CV_32F, box), box)
+
+
+def _flat(colour: Floats, size: tuple[int, int]) -> Picture:
+    return cv2.merge([np.full(size[::-1], level, np.uint8) for level in colour.astype(int)])
+
+
+def _lighten(picture: Picture, light: Floats) -> None:
+    gain = cv2.cvtColor(cv2.convertScaleAbs(light, alpha=128), cv2.COLOR_GRAY2BGR)
+    picture[:] = cv2.multiply(picture, gain, scale=1 / 128)
+
+
+def _cover(picture: Picture, paint: Picture, opacity: Mask) -> None:
+    share = cv2.cvtColor(opacity, cv2.COLOR_GRAY2BGR)
+    kept = cv2.multiply(picture, ~share, scale=1 / 255)
+    picture[:] = cv2.add(kept, cv2.multiply(paint, share, scale=1 / 255))
+
+
+def _fixed_point(curve: Curve) -> Integers:
+    return np.rint(np.c_[curve.real, curve.imag] * 2**_SHIFT).astype(np.int32)

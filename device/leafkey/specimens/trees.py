@@ -1,0 +1,208 @@
+"""The species that can be drawn, each from its botanical description."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from leafkey.specimens.curves import Rng, bow, mirrored, rippled, shaken, spaced, spline, toothed
+from leafkey.specimens.pattern import Pattern, Side, Tree, Vein, branches, side_veins, stalk
+
+
+def _norway_maple(rng: Rng) -> Pattern:
+    """Five palmate lobes, each with a few drawn-out teeth, and rounded sinuses between them."""
+    # Points in order from the base; each is followed by a hollow arc of the given depth.
+    corners = [
+        *[(0, 0.12), (0.2 - 0.11j, -0.2), (0.36 - 0.12j, -0.2), (0.55 - 0.04j, -0.14)],
+        *[(0.46 + 0.12j, -0.16), (0.63 + 0.19j, -0.26), (0.65 + 0.38j, -0.2)],
+        *[(0.74 + 0.63j, -0.2), (0.52 + 0.64j, -0.24), (0.39 + 0.7j, -0.1)],
+        *[(0.24 + 0.52j, -0.45), (0.2 + 0.55j, -0.08), (0.28 + 0.8j, -0.28)],
+        *[(0.14 + 0.87j, -0.2), (1.04j, 0)],
+    ]
+    teeth, lobe_tips = [1, 2, 3, 5, 6, 7, 8, 9, 12, 13], [3, 7]
+
+    def side() -> Side:
+        points = shaken([point for point, _ in corners], 0.01, rng)
+        arcs = [
+            bow(start, end, sag, 24)[1:]
+            for (start, end), (_, sag) in zip(pairwise(points), corners, strict=False)
+        ]
+        ribs = [Vein(bow(0, points[tip], 0.02, 24), 0.011) for tip in lobe_tips]
+        ribs.append(Vein(bow(0, points[1], -0.05), 0.005))
+        feeders = [(0, 8, 2), (1, 5, 5), (1, 11, 6), (1, 15, 8), (1, 10, 9)]
+        veins = [Vein(bow(ribs[r].path[at], points[t], 0.02), 0.005) for r, at, t in feeders]
+        veins += [Vein(bow(y, points[t], 0.04), 0.005) for y, t in ((0.42j, 12), (0.66j, 13))]
+        veins += [twig for rib in ribs[:2] for twig in branches(rib, 6, 0.16, rng)]
+        return Side(np.concatenate([points[:1], *arcs]), veins + ribs, points[teeth])
+
+    return Pattern.of_sides(side, midrib=0.013)
+
+
+def _silver_birch(rng: Rng) -> Pattern:
+    """Triangular, long-pointed and doubly serrate, with an untoothed wedge for a base."""
+    drop = rng.uniform(0.06, 0.14) * 1j
+    knots = [0, 0.19 + 0.5 * drop, 0.34 + 0.05j + drop, 0.37 + 0.33j, 0.27 + 0.56j]
+    knots += [0.12 + 0.76j, 0.045 + 0.88j, 1j]
+
+    def side() -> Side:
+        count = int(rng.integers(25, 29))
+        main = np.arange(count) % 3 == 1
+        heights = np.where(main, 0.032, 0.017) * rng.uniform(0.8, 1.2, count)
+        heights *= np.interp(np.arange(count), [0, 5, count - 6, count], [0.5, 1, 1, 0.5])
+        edge = spline(shaken(knots, 0.007, rng), 600)
+        edge, tips = toothed(edge, spaced(count, 0.22, 0.94, rng), heights, lean=0.7, hollow=1.1)
+        return Side(edge, side_veins(tips[main][:-1], 0.95, 0.03, 0.006), tips)
+
+    return Pattern.of_sides(side, midrib=0.013)
+
+
+def _sweet_chestnut(rng: Rng) -> Pattern:
+    """Long and narrow, with a straight vein running into each bristle-tipped tooth."""
+    knots = [0, 0.08 + 0.06j, 0.14 + 0.22j, 0.16 + 0.43j, 0.13 + 0.65j, 0.065 + 0.85j, 1j]
+    count = int(rng.integers(17, 21))
+
+    def side() -> Side:
+        heights = 0.019 * np.sin(np.linspace(0.4, 2.6, count)) * rng.uniform(0.85, 1.15, count)
+        edge = spline(shaken(knots, 0.003, rng), 600)
+        edge, tips = toothed(edge, spaced(count, 0.11, 0.94, rng), heights, lean=0.72, hollow=1.7)
+        return Side(edge, side_veins(tips, 0.7, 0.04, 0.004), tips)
+
+    return Pattern.of_sides(side, midrib=0.011)
+
+
+def _sessile_oak(rng: Rng) -> Pattern:
+    """Widest above the middle, with six or so rounded lobes a side and a wedge-shaped base."""
+
+    def side() -> Side:
+        heights = spaced(int(rng.integers(6, 8)), rng.uniform(0.17, 0.23), 0.92, rng)
+        reach = np.interp(heights, [0, 0.2, 0.42, 0.6, 0.78, 1], [0, 0.13, 0.25, 0.3, 0.23, 0.05])
+        tips = reach * rng.uniform(0.92, 1.08, len(reach)) + 1j * heights
+        knots = [0j, 0.045 + 0.07j]
+        for tip, gap in zip(tips, np.gradient(heights), strict=True):
+            heading = np.exp(1j * (0.45 + 0.6 * tip.imag))
+            girth, depth = 0.27 * gap, 0.42 * tip.real
+            knots += [tip + heading * girth * (-0.9 - 1j), tip, tip + heading * girth * (-0.8 + 1j)]
+            knots.append(tip + heading * (-depth + 1.45j * girth))
+        edge = spline([*knots[:-1], 0.045 + 0.945j, 0.03 + 0.985j, 1j], 600)
+        veins = side_veins(tips, 0.9, 0.03, 0.007)
+        twigs = [twig for vein in veins[1:-1] for twig in branches(vein, 5, 0.06, rng)]
+        return Side(edge, twigs + veins, tips)
+
+    return Pattern.of_sides(side, midrib=0.015)
+
+
+def _holly(rng: Rng) -> Pattern:
+    """Oval and leathery, with a few spines and a shallow bay between each and the next."""
+    knots = [0, 0.13 + 0.11j, 0.25 + 0.3j, 0.28 + 0.52j, 0.22 + 0.74j, 0.1 + 0.89j]
+    knots += [0.025 + 0.945j, 1j]
+
+    def side() -> Side:
+        count = int(rng.integers(6, 9))
+        edge = spline(shaken(knots, 0.006, rng), 600)
+        at, heights = spaced(count, 0.24, 0.86, rng), rng.uniform(0.035, 0.055, count)
+        edge, tips = toothed(edge, at, heights, lean=0.58, hollow=2.8)
+        return Side(edge, side_veins(0.85 * tips.real + 1j * tips.imag, 0.8, 0.06, 0.004), tips)
+
+    return Pattern.of_sides(side, midrib=0.016)
+
+
+def _ginkgo(rng: Rng) -> Pattern:
+    """A notched fan with a wavy rim, no midrib, and many fine veins side by side."""
+    spread, notch = rng.uniform(0.95, 1.15), rng.uniform(0.72, 0.88)
+
+    def side() -> Side:
+        turn = np.linspace(spread, 0.1, 8)
+        rim = 1j * np.exp(-1j * turn) * np.linspace(0.88, 1, 8) * rng.uniform(0.98, 1.02, 8)
+        flank = spline([0, 0.045 + 0.1j, 0.2 + 0.25j, 0.7 * rim[0] + 0.07j, 0.95 * rim[0]], 120)
+        top = spline([flank[-1], rim[0] + 0.05j, *rim[1:], 0.04 + 0.94j, notch * 1j], 300)
+        top = rippled(top, 0.011, 13, rng)
+        veins = [Vein(spline([0, 0.1 * end.real + 0.24j, end], 12), 0.004) for end in top[:270:9]]
+        return Side(np.r_[flank, top[1:]], veins)
+
+    return Pattern.of_sides(side, midrib=0.003)
+
+
+def _judas_tree(rng: Rng) -> Pattern:
+    """Round and entire, deeply heart-shaped at the base, with seven veins from the petiole."""
+    depth = rng.uniform(0.17, 0.25) * 1j
+    knots = [0, 0.09 - 0.5 * depth, 0.3 - depth, 0.54 - 0.35 * depth, 0.65 + 0.22j]
+    knots += [0.61 + 0.55j, 0.44 + 0.83j, 0.2 + 0.98j, 1j]
+
+    def side() -> Side:
+        edge = rippled(spline(shaken(knots, 0.008, rng)), 0.003, 9, rng)
+        ribs = [Vein(bow(0, 0.93 * edge[at], 0.07, 24), 0.01) for at in (120, 205, 300)]
+        twigs = [twig for rib in ribs for twig in branches(rib, 5, 0.26, rng)]
+        upper = side_veins(np.array([0.24 + 0.74j, 0.19 + 0.88j, 0.09 + 0.95j]), 1.3, 0.06, 0.005)
+        return Side(edge, twigs + upper + ribs)
+
+    return Pattern.of_sides(side, midrib=0.013)
+
+
+def _bay_laurel(rng: Rng) -> Pattern:
+    """Narrowly elliptic and pointed at both ends, with a finely wavy, untoothed margin."""
+    knots = [0, 0.075 + 0.11j, 0.155 + 0.29j, 0.18 + 0.48j, 0.145 + 0.69j, 0.065 + 0.87j, 1j]
+
+    def side() -> Side:
+        edge = rippled(spline(shaken(knots, 0.004, rng)), 0.0016, 14, rng)
+        ends = edge[spaced(9, 80, 350, rng).astype(int)]
+        return Side(edge, side_veins(0.88 * ends.real + 1j * ends.imag, 0.9, 0.12, 0.003))
+
+    return Pattern.of_sides(side, midrib=0.011)
+
+
+def _black_locust(rng: Rng) -> Pattern:
+    """Pinnate: six or seven pairs of oval, untoothed leaflets, and one at the end."""
+    knots = [0, 0.04 + 0.012j, 0.17 + 0.11j, 0.25 + 0.34j, 0.245 + 0.64j, 0.15 + 0.91j, 1j]
+
+    def side() -> Side:
+        edge = spline(shaken(knots, 0.004, rng), 48)
+        return Side(edge, side_veins(edge[14:42:7], 0.7, 0.05, 0.001))
+
+    def leaflet(foot: complex, reach: complex) -> Pattern:
+        blade = Pattern.of_sides(side, midrib=0.003)
+        blade.blades.append(stalk(bow(-0.09j, 0.05j, 0, 2), 0.03, 0.03))
+        return blade.moved(lambda points: foot + (points + 0.09j) * reach / 1j)
+
+    pairs = int(rng.integers(6, 8))
+    leaflets = [leaflet(0.81j, 0.175j)]
+    for height in np.linspace(0, 0.77, pairs):
+        size = 0.17 + 0.04 * np.sin(np.pi * height / 0.85)
+        right, left = size * np.exp(1j * (rng.normal(0.1, 0.08, 2) + 0.45 * height**2))
+        leaflets += [leaflet(1j * height, right), leaflet(1j * height, complex(mirrored(left)))]
+    rachis = bow(0, 0.82j, 0, 24)
+    return Pattern(
+        blades=[stalk(rachis, 0.01, 0.006), *(part for one in leaflets for part in one.blades)],
+        veins=[*(vein for one in leaflets for vein in one.veins), Vein(rachis, 0.014)],
+        teeth=np.empty(0, complex),
+        apex=leaflets[0].apex,
+    )
+
+
+TREES = {
+    "Acer platanoides": Tree(
+        _norway_maple, 0.7, 0.016, (34, 104, 58), (84, 160, 126), (60, 110, 140), quilting=0.7
+    ),
+    "Betula pendula": Tree(
+        _silver_birch, 0.36, 0.016, (40, 108, 70), (86, 156, 128), (70, 140, 140), quilting=0.7
+    ),
+    "Castanea sativa": Tree(
+        _sweet_chestnut, 0.09, 0.012, (30, 96, 56), (70, 150, 118), (60, 150, 140), quilting=1.4
+    ),
+    "Quercus petraea": Tree(
+        _sessile_oak, 0.13, 0.017, (42, 104, 74), (88, 160, 142), (64, 140, 150)
+    ),
+    "Ilex aquifolium": Tree(
+        _holly, 0.12, 0.026, (30, 68, 30), (70, 130, 88), (60, 130, 100), netting=0.1
+    ),
+    "Ginkgo biloba": Tree(
+        _ginkgo, 0.8, 0.024, (52, 138, 98), (66, 156, 118), (70, 156, 130), 0.5, netting=0
+    ),
+    "Cercis siliquastrum": Tree(
+        _judas_tree, 0.5, 0.024, (44, 112, 68), (92, 156, 124), (54, 70, 120), quilting=0.6
+    ),
+    "Laurus nobilis": Tree(
+        _bay_laurel, 0.09, 0.016, (30, 80, 44), (68, 134, 104), (50, 80, 116), quilting=0.6
+    ),
+    "Robinia pseudoacacia": Tree(
+        _black_locust, 0.14, 0.01, (48, 122, 70), (80, 152, 112), (70, 146, 124), 0.4, 0.4
+    ),
+}
