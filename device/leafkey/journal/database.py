@@ -1,0 +1,113 @@
+"""The journal's SQLite file: one connection for all threads, and what to do when it fails."""
+
+import sqlite3
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from leafkey.durable import StorageError, make_folder, storage_errors
+from leafkey.journal import schema
+from leafkey.journal.find import JournalError
+from leafkey.journal.salvage import salvage
+
+T = TypeVar("T")
+
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: "the disk is full; make room on it",
+    sqlite3.SQLITE_READONLY: "the disk is read-only; restart, and replace it if that does not help",
+    sqlite3.SQLITE_CANTOPEN: "its folder is read-only, full or another user's; check it",
+    sqlite3.SQLITE_BUSY: "another program is holding it; close that and try again",
+}
+
+
+class Database:
+    """Connects on first use and again after any failure, so a fault lasts only while its cause does."""
+
+    def __init__(self, path: Path, *, read_only: bool) -> None:
+        self.notice = ""
+        self._path = path
+        self._read_only = read_only
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.RLock()
+
+    def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        return self._transact("BEGIN", work)
+
+    def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Runs `work` with other writers shut out. On return its changes are on the disk."""
+        if self._read_only:
+            raise JournalError("this journal was opened only for reading")
+        return self._transact("BEGIN IMMEDIATE", work)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    def _transact(self, begin: str, work: Callable[[sqlite3.Connection], T]) -> T:
+        with self._lock, storage_errors("use the journal"):
+            try:
+                try:
+                    return self._attempt(begin, work)
+                except (sqlite3.DatabaseError, schema.MalformedFind, UnicodeError) as error:
+                    if not _is_damage(error):
+                        raise
+                    self._recover()
+                    return self._attempt(begin, work)
+            except sqlite3.DatabaseError as error:
+                self.close()
+                cause = _REMEDIES.get(_code(error), f"{error}; check the disk")
+                raise StorageError(f"cannot use the journal: {cause}") from error
+
+    def _attempt(self, begin: str, work: Callable[[sqlite3.Connection], T]) -> T:
+        self._connection = self._connection or self._connect()
+        with self._connection:
+            self._connection.execute(begin)
+            return work(self._connection)
+
+    def _connect(self) -> sqlite3.Connection:
+        if not self._read_only:
+            make_folder(self._path.parent)
+        elif not self._path.exists():
+            raise JournalError(f"there is no journal in {self._path.parent}; name the data folder")
+        connection = sqlite3.connect(
+            self._path, timeout=15, isolation_level=None, check_same_thread=False
+        )
+        try:
+            connection.row_factory = sqlite3.Row
+            # Unlike a write-ahead log, a rollback file needs no room or writing to be read, and
+            # one that persists already has the blocks for deleting a find on a full card.
+            connection.execute("PRAGMA journal_mode = PERSIST")
+            connection.execute("PRAGMA journal_size_limit = 262144")
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA cell_size_check = ON")
+            schema.migrate(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _recover(self) -> None:
+        self.close()
+        if self._read_only:
+            raise JournalError(
+                f"{self._path} is damaged; start the handheld or the kiosk on it, "
+                "which rescues what can be read"
+            )
+        aside, rescued = salvage(self._path)
+        self.notice = (
+            f"The journal was damaged and is kept as {aside.name}. Finds rescued: {rescued}."
+        )
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _is_damage(error: Exception) -> bool:
+    # Text that does not decode is the one OperationalError without a code.
+    undecodable = isinstance(error, sqlite3.OperationalError) and not _code(error)
+    return undecodable or _code(error) in _DAMAGE or not isinstance(error, sqlite3.DatabaseError)

@@ -1,0 +1,36 @@
+"""Keeping the journal within a size, at the cost of what nobody has confirmed."""
+
+import sqlite3
+
+from leafkey.journal.find import JournalError
+from leafkey.journal.photos import Photos
+from leafkey.journal.schema import UNCONFIRMED
+
+
+def used_bytes(connection: sqlite3.Connection) -> int:
+    """The photos and the database's pages. Its free pages are filled before it grows again."""
+    used: int = connection.execute(
+        """SELECT photo_bytes + (page_count - freelist_count) * page_size
+        FROM totals, pragma_page_count, pragma_freelist_count, pragma_page_size"""
+    ).fetchone()[0]
+    return used
+
+
+def drop_oldest(connection: sqlite3.Connection, photos: Photos, limit: int, spared: int) -> None:
+    """Drops unconfirmed photos, then unconfirmed finds, oldest first, until `limit` bytes are used.
+
+    Raises if that is not enough, so that the caller's transaction puts everything back.
+    """
+    oldest = f"SELECT id, uuid FROM finds WHERE {UNCONFIRMED} {{}} AND id != ? ORDER BY id LIMIT 1"
+    while used_bytes(connection) > limit:
+        if row := connection.execute(oldest.format("AND photo_count > 0"), (spared,)).fetchone():
+            photos.mark(row["uuid"])
+            connection.execute(
+                "UPDATE finds SET photo_count = 0, photo_bytes = 0 WHERE id = ?", (row["id"],)
+            )
+        elif row := connection.execute(oldest.format(""), (spared,)).fetchone():
+            connection.execute("DELETE FROM finds WHERE id = ?", (row["id"],))
+        else:
+            raise JournalError(
+                "confirmed finds fill the journal's quota; raise it, or export and delete some"
+            )

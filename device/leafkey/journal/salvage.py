@@ -1,0 +1,63 @@
+"""Setting a damaged journal aside, and starting a new one with the finds that can still be read."""
+
+import itertools
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+from leafkey.durable import sync_folder
+from leafkey.journal import schema
+from leafkey.journal.find import Find
+
+# Unreadable ids in a row, after which the rest of the file is given up. A page holds about eight.
+_PATIENCE = 20_000
+
+
+def salvage(path: Path) -> tuple[Path, int]:
+    """Returns the damaged file's new name and the number of finds rescued.
+
+    The damaged file stays in place until the new one is whole, so a kill only means starting again.
+    """
+    fresh = path.with_suffix(".rescue")
+    fresh.unlink(missing_ok=True)
+    with closing(sqlite3.connect(fresh, isolation_level=None)) as connection:
+        connection.execute("PRAGMA journal_mode = MEMORY")
+        schema.migrate(connection)
+        connection.execute("BEGIN")
+        for find, photo_bytes in _readable_finds(path):
+            with suppress(sqlite3.IntegrityError):
+                schema.insert(connection, find, photo_bytes)
+        connection.execute("COMMIT")
+        (rescued,) = connection.execute("SELECT finds FROM totals").fetchone()
+
+    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in itertools.count(1))
+    aside = next(name for name in names if not name.exists())
+    aside.hardlink_to(path)
+    with suppress(FileNotFoundError):  # It must never be rolled back into the new file.
+        Path(f"{path}-journal").rename(f"{aside}-journal")
+    sync_folder(path.parent)
+    fresh.replace(path)
+    sync_folder(path.parent)
+    return aside, rescued
+
+
+def _readable_finds(path: Path) -> Iterator[tuple[Find, int]]:
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as damaged:
+        damaged.row_factory = sqlite3.Row
+        # Has SQLite read on, though the file be cut short or an index's definition garbled.
+        damaged.execute("PRAGMA writable_schema = ON")
+        wanted, failures = 1, 0
+        while failures < _PATIENCE:
+            try:
+                row = damaged.execute(
+                    "SELECT * FROM finds WHERE id >= ? ORDER BY id LIMIT 1", (wanted,)
+                ).fetchone()
+                if row is None:
+                    return
+                find, photo_bytes = schema.as_find(row), int(row["photo_bytes"])
+            except (sqlite3.DatabaseError, ValueError, TypeError, LookupError):
+                wanted, failures = wanted + 1, failures + 1
+            else:
+                yield find, photo_bytes
+                wanted, failures = max(wanted, find.id) + 1, 0
