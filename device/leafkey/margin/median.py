@@ -1,0 +1,95 @@
+"""Averages of margins (Cerutti and others, 2014, equations 3 to 5)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from leafkey.arrays import Floats, Integers
+from leafkey.errors import UsageError
+from leafkey.margin.distance import SequenceBank, Weights
+from leafkey.margin.sequence import CURVATURE, MAX_SYMBOLS, Symbols
+from leafkey.native import edit
+
+MAX_ROUNDS = 20
+"""The vote need not converge on real-valued symbols, so it is bounded."""
+
+
+def pair_median(first: Symbols, second: Symbols, weights: Weights) -> Symbols:
+    """The midpoints of the symbols that the two share. What only one of them has is dropped."""
+    target = edit.Batch([second])
+    _, _, partners = edit.align(first, target, weights.as_tuple())
+    shared = partners != edit.INSERTED
+    from_first = np.asarray(first, np.float32).reshape(-1, 3)[partners[shared]]
+    midpoints: Symbols = (from_first + target.symbols[shared]) / 2
+    return midpoints
+
+
+def set_median(sequences: Sequence[Symbols], weights: Weights) -> Symbols:
+    """A copy of the member with the least summed distance to the others."""
+    if len(sequences) == 0:
+        raise UsageError("there is no median of no margins: give at least one")
+    bank = SequenceBank(sequences, weights)
+    central = min(sequences, key=lambda member: float(bank.distances(member).sum()))
+    return np.array(central, np.float32).reshape(-1, 3)
+
+
+def generalised_median(sequences: Sequence[Symbols], weights: Weights) -> Symbols:
+    """A new sequence whose summed distance to the members is at most the set median's.
+
+    Starting from the set median, the members vote on how to edit the estimate, again and again.
+    The best estimate met on the way is returned.
+    """
+    members = edit.Batch(sequences)
+    best = estimate = set_median(sequences, weights)
+    least_total = np.inf
+    for _ in range(MAX_ROUNDS):
+        _, distances, partners = edit.align(estimate, members, weights.as_tuple())
+        if (total := distances.sum()) < least_total:
+            best, least_total = estimate, total
+        revised = _vote(len(estimate), members, partners)
+        if len(revised) > MAX_SYMBOLS or np.array_equal(revised, estimate):
+            break
+        estimate = revised
+    return best
+
+
+def _vote(length: int, members: edit.Batch, partners: Integers) -> Symbols:
+    """The next estimate, given how each member aligns with the present one of `length` symbols.
+
+    At each symbol a member votes to delete it, or to substitute a tooth or a pit for it, and may
+    also vote to insert a tooth or a pit after it. Place 0 stands before the first symbol, where the
+    paper has no vote: without it an estimate could never grow towards the base.
+    """
+    voters = len(members.lengths)
+    places = partners.astype(np.intp) + 1
+    substituted = partners != edit.INSERTED
+
+    # Only the first of a run of insertions votes. The others get their turn in later rounds.
+    opens_member = np.zeros(len(places) + 1, bool)
+    opens_member[np.cumsum(members.lengths)] = True
+    opens_member[0] = True
+    place_before = np.where(opens_member[:-1], 0, np.roll(places, 1))
+    inserted = ~substituted & (opens_member[:-1] | np.roll(substituted, 1))
+
+    replacing, for_replacing, against_deleting = _tally(
+        members.symbols[substituted], places[substituted], length + 1
+    )
+    following, for_following, _ = _tally(
+        members.symbols[inserted], place_before[inserted], length + 1
+    )
+    carried = np.stack([for_replacing >= voters - against_deleting, 2 * for_following > voters], 1)
+    revised: Symbols = np.stack([replacing, following], 1)[carried].astype(np.float32)
+    return revised
+
+
+def _tally(
+    symbols: Symbols, places: Integers, place_count: int
+) -> tuple[Floats, Integers, Integers]:
+    """By place: the mean of the commoner kind (teeth or pits), its votes, and both kinds' votes."""
+    ballots = 2 * places + (symbols[:, CURVATURE] < 0)
+    votes = np.bincount(ballots, minlength=2 * place_count)
+    sums = np.stack([np.bincount(ballots, column, 2 * place_count) for column in symbols.T], 1)
+    for_teeth, for_pits = votes[0::2], votes[1::2]
+    winners = 2 * np.arange(place_count) + (for_pits > for_teeth)
+    means = sums[winners] / np.maximum(votes[winners], 1)[:, None]
+    return means, votes[winners], for_teeth + for_pits
