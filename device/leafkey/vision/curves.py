@@ -1,0 +1,87 @@
+"""Closed curves as complex numbers, x + iy: resampling, smoothing and measuring them."""
+
+from functools import cache
+from typing import TypeAlias
+
+import numpy as np
+
+from leafkey.arrays import Floats, Integers, Points
+
+Curve: TypeAlias = Floats
+"""Complex points, clockwise on the screen, the last joined to the first."""
+
+
+def as_curve(points: Points) -> Curve:
+    return np.ascontiguousarray(points, np.float64).view(np.complex128)[:, 0]
+
+
+def as_points(curve: Curve) -> Points:
+    return np.ascontiguousarray(curve, np.complex64).view(np.float32).reshape(-1, 2)
+
+
+def shifted(values: Floats, by: int) -> Floats:
+    """Each value's neighbour `by` places further round. Several times quicker than np.roll."""
+    return np.concatenate((values[..., by:], values[..., :by]), axis=-1)
+
+
+def resample_path(path: Curve, count: int) -> Curve:
+    """Evenly spaced points along an open path, both ends included."""
+    along = np.concatenate(([0], np.cumsum(np.abs(path[1:] - path[:-1]))))
+    return np.interp(np.arange(count) * (along[-1] / (count - 1)), along, path)
+
+
+def resample(curve: Curve, count: int) -> Curve:
+    """Evenly spaced points round a closed curve, from its first."""
+    return resample_path(np.concatenate((curve, curve[:1])), count + 1)[:-1]
+
+
+@cache
+def _gaussian_gain(count: int, sigma: float) -> Floats:
+    gain: Floats = np.exp(-2 * (np.pi * sigma * np.fft.fftfreq(count)) ** 2)
+    return gain
+
+
+def smooth(curve: Curve, sigma: float) -> Curve:
+    """Gaussian smoothing, with `sigma` in points."""
+    return np.fft.ifft(np.fft.fft(curve) * _gaussian_gain(len(curve), sigma))
+
+
+def turning(curve: Curve, span: int) -> Floats:
+    """The angle between the chords `span` points before and after; positive where convex."""
+    onward = shifted(curve, span) - curve
+    return np.angle(onward * shifted(onward, -span).conj())
+
+
+def winding(curve: Curve, span: int) -> Floats:
+    """The mean heading of the next `span` edges less that of the last `span`.
+
+    Unlike `turning` it can pass half a circle, so a hairpin is never mistaken for a slit.
+    """
+    bends = turning(curve, 1)
+    tent = np.concatenate((np.arange(1, span + 1), np.arange(span - 1, 0, -1))) / span
+    return np.convolve(np.concatenate((bends[1 - span :], bends, bends[: span - 1])), tent, "valid")
+
+
+def peaks(values: Floats) -> Integers:
+    """The local maxima round a closed curve, highest first."""
+    found = np.flatnonzero((values > shifted(values, -1)) & (values >= shifted(values, 1)))
+    return found[np.argsort(-values[found])]
+
+
+def sectors(curve: Curve) -> Floats:
+    """The signed area between the origin and each edge."""
+    areas: Floats = (curve.conj() * shifted(curve, 1)).imag / 2
+    return areas
+
+
+def area(curve: Curve) -> float:
+    return float(sectors(curve).sum())
+
+
+def perimeter(curve: Curve) -> float:
+    return float(np.abs(shifted(curve, 1) - curve).sum())
+
+
+def centroid(curve: Curve) -> complex:
+    weights = sectors(curve)
+    return complex(weights @ (curve + shifted(curve, 1)) / (3 * weights.sum()))

@@ -1,0 +1,115 @@
+"""Where on a plain ground the leaf lies, found in a thumbnail."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from leafkey.arrays import Floats, Mask, Picture, Points
+from leafkey.vision.ground import Ground, fit_ground, opponent_colours
+from leafkey.vision.leaf import Flaw
+
+THUMBNAIL_SIDE = 200
+_LEAST_CONTRAST = 0.11
+_LEAST_AREA = 12
+_ROUGHEST_PLAIN_GROUND = 0.06
+_JOIN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+
+
+@dataclass(frozen=True, eq=False)
+class Location:
+    ground: Ground
+    threshold: float
+    """The contrast that parts leaf from ground."""
+    mask: Mask
+    """The leaf and a little round it, in the thumbnail."""
+    outline: Points
+    """In the thumbnail's pixels."""
+    flaws: tuple[Flaw, ...]
+
+
+def shrink(picture: Picture, size: tuple[int, int]) -> Picture:
+    """Halving is OpenCV's fastest way to average pixels, so do most of the shrinking that way."""
+    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+        half = (picture.shape[1] // 2, picture.shape[0] // 2)
+        picture = cv2.resize(picture, half, interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+
+
+def locate(picture: Picture) -> Location | None:
+    height, width = picture.shape[:2]
+    zoom = THUMBNAIL_SIDE / max(height, width)
+    size = (max(8, round(width * zoom)), max(8, round(height * zoom)))
+    colours = opponent_colours(shrink(picture, size))
+    location = _locate_within(colours, None)
+    sheet = _as_sheet(location) if location else None
+    return location if sheet is None else _locate_within(colours, sheet)
+
+
+def _locate_within(colours: Floats, region: Mask | None) -> Location | None:
+    ground = fit_ground(colours, region)
+    contrast = ground.contrast(colours)
+    if region is not None:
+        contrast[region == 0] = 0
+    threshold = _threshold(contrast, ground)
+    found = (contrast > threshold).view(np.uint8)
+
+    # Leaflets hang on stalks too thin for the thumbnail, so near neighbours count as one.
+    count, labels, boxes, centres = cv2.connectedComponentsWithStats(cv2.dilate(found, _JOIN))
+    if count < 2:
+        return None
+    members = labels[found > 0]
+    areas = np.bincount(members, minlength=count)
+    masses = np.bincount(members, np.minimum(contrast[found > 0], 3 * threshold) ** 2, count)
+    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    contact = np.bincount(rim, minlength=count) / (2 * (boxes[:, 2] + boxes[:, 3]))
+    off_centre = np.hypot(*(centres / labels.shape[::-1] - 0.5).T)
+    # Table edges, fingers and the photographer's shadow come in from the frame.
+    claims = masses * np.exp(-4 * contact - 5 * off_centre**2)
+    claims[0] = 0
+    best = int(np.argmax(claims))
+    if areas[best] < _LEAST_AREA:
+        return None
+
+    mask = cv2.compare(labels, np.full_like(labels, best), cv2.CMP_EQ)
+    tight = cv2.erode(mask, _JOIN)
+    contours, _ = cv2.findContours(tight, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outline = max(contours, key=cv2.contourArea)[:, 0].astype(np.float32)
+
+    rivals = (masses > 0.25 * masses[best]) & (contact < 0.1)
+    rivals[best] = False
+    touching = sum(np.count_nonzero(side) for side in (tight[0], tight[-1], *tight[:, [0, -1]].T))
+    checks = {
+        Flaw.BUSY_GROUND: ground.roughness > _ROUGHEST_PLAIN_GROUND,
+        Flaw.SEVERAL: rivals.any(),
+        Flaw.CUT_OFF: touching > 0.3 * np.sqrt(areas[best]),
+        Flaw.TOO_SMALL: max(boxes[best, 2:4]) < 0.14 * THUMBNAIL_SIDE,
+    }
+    return Location(ground, threshold, mask, outline, tuple(f for f in checks if checks[f]))
+
+
+def _threshold(contrast: Floats, ground: Ground) -> float:
+    """A share of the leaf's own contrast: low enough for a pale leaf, above a dark one's shadow."""
+    levels = cv2.convertScaleAbs(contrast, alpha=128)
+    _, strong = cv2.threshold(levels, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
+    typical = cv2.mean(contrast, strong)[0]
+    return max(_LEAST_CONTRAST, 3 * ground.roughness, min(0.42 * typical, 0.22 + 0.13 * typical))
+
+
+def _as_sheet(location: Location) -> Mask | None:
+    """The inside of what was found, if that is a sheet of paper on a table and not a leaf."""
+    area = cv2.contourArea(location.outline)
+    hull = cv2.convexHull(location.outline)
+    if area < 0.04 * location.mask.size or area < 0.9 * cv2.contourArea(hull):
+        return None
+    perimeter = cv2.arcLength(hull, True)
+    corners = cv2.approxPolyDP(hull, 0.008 * perimeter, True)
+    # The frame can cut off each corner of a sheet, and so double them.
+    height, width = location.mask.shape
+    on_frame = (corners[:, 0] < 1) | (corners[:, 0] > (width - 2, height - 2))
+    if len(corners) - np.count_nonzero(on_frame.any(axis=1)) / 2 > 4:
+        return None
+    sheet = np.zeros_like(location.mask)
+    cv2.fillConvexPoly(sheet, hull.astype(np.int32), (255,))
+    sheet = cv2.erode(sheet, _JOIN)
+    return sheet if cv2.countNonZero(cv2.erode(sheet, _JOIN, iterations=4)) else None

@@ -1,0 +1,119 @@
+"""The leaf's edge at full detail: how much of each pixel along it is leaf."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from leafkey.arrays import Floats, Mask, Picture, Points
+from leafkey.native import vision as native
+from leafkey.vision.ground import opponent_colours
+from leafkey.vision.locate import Location, shrink
+
+CELL = 4
+"""Colours are judged in cells of this many pixels a side, and edges within them."""
+_SMALLEST_SIDE, _LARGEST_SIDE = 560, 880
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+_SQUARE = np.ones((3, 3), np.uint8)
+_IN_DOUBT = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Matte:
+    """The part of a picture round the leaf, brought to a working size."""
+
+    cover: Mask
+    """From 0 on the ground to 255 on the leaf."""
+    origin: tuple[int, int]
+    zoom: tuple[float, float]
+
+    def to_picture(self, points: Points) -> Points:
+        placed: Points = (points + 0.5) / self.zoom - 0.5 + self.origin
+        return placed.astype(np.float32)
+
+
+def plain_matte(picture: Picture, location: Location) -> Matte:
+    height, width = picture.shape[:2]
+    rows, columns = location.mask.shape
+    x, y, across, down = cv2.boundingRect(location.mask)
+    # Room for the end of a petiole too thin to show in the thumbnail.
+    room = 2 + max(across, down) // 12
+    box = (
+        max(0, x - room),
+        max(0, y - room),
+        min(columns, x + across + room),
+        min(rows, y + down + room),
+    )
+    left, right = (side * width // columns for side in box[::2])
+    top, bottom = (side * height // rows for side in box[1::2])
+    crop, zoom = working_size(picture[top : max(bottom, top + 1), left : max(right, left + 1)])
+
+    size = (crop.shape[1] // CELL, crop.shape[0] // CELL)
+    cells = shrink(crop, size)
+    window = (
+        2 * left / width - 1,
+        2 * top / height - 1,
+        2 * (left + crop.shape[1] / zoom[0]) / width - 1,
+        2 * (top + crop.shape[0] / zoom[1]) / height - 1,
+    )
+    contrast = location.ground.contrast(opponent_colours(cells), window) / location.threshold
+    near = cv2.resize(location.mask[box[1] : box[3], box[0] : box[2]], size)
+    return Matte(refine(crop, cells, *_leaf_and_stalks(contrast, near)), (left, top), zoom)
+
+
+def working_size(crop: Picture) -> tuple[Picture, tuple[float, float]]:
+    """The crop in whole cells, with its zoom. Resampling blurs teeth, so most are left as is."""
+    height, width = crop.shape[:2]
+    side = max(height, width)
+    zoom = min(max(side, _SMALLEST_SIDE), _LARGEST_SIDE) / side
+    columns, rows = (max(2, int(length * zoom) // CELL) * CELL for length in (width, height))
+    if zoom == 1 and columns <= width and rows <= height:
+        return np.ascontiguousarray(crop[:rows, :columns]), (1.0, 1.0)
+    return shrink(crop, (columns, rows)), (columns / width, rows / height)
+
+
+def _leaf_and_stalks(contrast: Floats, near: Mask) -> tuple[Mask, Mask]:
+    """The cells that are mostly leaf, and those that a thin stalk only tints."""
+    leaf = cv2.compare(contrast, np.ones_like(contrast), cv2.CMP_GT)
+    # A stalk stands out from the cells on both its sides. A shadow does not.
+    ridge = cv2.morphologyEx(contrast, cv2.MORPH_TOPHAT, np.ones((4, 4), np.uint8))
+    grain = cv2.mean(ridge, ~(near | leaf))[0]
+    stalks = ((ridge > 0.22 + 4 * grain) & (contrast > 0.3)).view(np.uint8) * np.uint8(255)
+    count, labels = cv2.connectedComponents(leaf | stalks)
+    wanted = np.zeros(count, np.uint8)
+    wanted[labels[(near > 0) & (leaf > 0)]] = 255
+    kept = wanted[labels]
+    return _with_highlights(leaf & kept, contrast), stalks & kept
+
+
+def _with_highlights(leaf: Mask, contrast: Floats) -> Mask:
+    """Fill each hole that shows no clear ground: it is a gloss or a pale spot."""
+    count, labels = cv2.connectedComponents(~leaf, connectivity=4)
+    if count <= 2:
+        return leaf
+    filled = np.full(count, 255, np.uint8)
+    filled[labels[contrast < 0.4]] = 0
+    filled[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = 0
+    return leaf | filled[labels]
+
+
+def refine(crop: Picture, cells: Picture, leaf: Mask, stalks: Mask) -> Mask:
+    """Place the edge halfway between the colours of the leaf and the ground on either side.
+
+    Both are local, so a shadow beside the leaf is just a darker ground.
+    """
+    anything = leaf | stalks
+    near = cv2.dilate(anything, _SQUARE)
+    inner = cv2.erode(leaf, _CROSS)
+    trimap = np.where(near, np.uint8(_IN_DOUBT), np.uint8(0)) | cv2.erode(inner, _CROSS)
+
+    colours = cv2.cvtColor(cells, cv2.COLOR_BGR2BGRA).astype(np.float32)
+    colours[..., 3] = 1
+    # Cells on the edge hold some of each, so they count only where nothing purer is near.
+    leaf_weight = cv2.addWeighted(inner, 0.97, anything, 0.03, 0)
+    ground_weight = cv2.addWeighted(~cv2.dilate(anything, _CROSS), 0.9, ~anything, 0.1, 0)
+    leaf_colour, ground_colour = (
+        cv2.blur(colours * weight[..., None], (5, 5)) for weight in (leaf_weight, ground_weight)
+    )
+    trimap[ground_colour[..., 3] < 0.01] = 255
+    return native.matte(crop, trimap, leaf_colour, ground_colour, CELL)
