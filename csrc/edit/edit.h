@@ -77,10 +77,11 @@ lk_status lk_align(lk_sequence source, lk_sequences targets, lk_weights weights,
 
 /* ---- One query against many sequences, fast ---- */
 
-/* Sequences rearranged for one instruction set. It holds no pointer, not even to its input. */
+/* Sequences rearranged for one instruction set. It copies its input, and cannot be moved. */
 typedef struct lk_bank lk_bank;
 
-/* The bytes that lk_bank_init needs. It reads the lengths alone. */
+/* The bytes that lk_bank_init needs. It reads the lengths alone, and returns 0 where
+ * lk_bank_init would refuse them or `isa`. */
 size_t lk_bank_size(lk_sequences sequences, lk_isa isa);
 
 /* Builds a bank in the `size` bytes at `bank`, which must be aligned as malloc aligns. */
