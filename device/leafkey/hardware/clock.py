@@ -1,0 +1,139 @@
+"""The time, and whether it can be trusted.
+
+A Pi with no battery wakes at the time that it was switched off, which looks plausible and is
+wrong. So the time counts as known only if something has vouched for it since this boot.
+"""
+
+import json
+import logging
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Protocol
+
+from leafkey.hardware.errors import HardwareError
+from leafkey.hardware.host import Host
+
+log = logging.getLogger(__name__)
+
+# Earlier than this is a clock that was never set, or a GPS receiver whose week counter wrapped.
+EARLIEST = datetime(2025, 1, 1, tzinfo=UTC)
+LATEST = datetime(2100, 1, 1, tzinfo=UTC)
+TOLERANCE_SECONDS = 5
+
+
+class TimeSource(StrEnum):
+    NETWORK = "network"
+    GPS = "gps"
+    RTC = "rtc"
+    USER = "user"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Moment:
+    time: datetime
+    source: TimeSource
+
+    @property
+    def trusted(self) -> bool:
+        return self.source is not TimeSource.UNKNOWN
+
+
+class Timekeeper(Protocol):
+    def now(self) -> Moment: ...
+
+    def set(self, when: datetime, source: TimeSource = TimeSource.USER) -> None: ...
+
+
+class FixedClock:
+    """A stand-in that stays where it was put."""
+
+    def __init__(self, time: datetime, trusted: bool = True) -> None:
+        self._moment = Moment(time, TimeSource.USER if trusted else TimeSource.UNKNOWN)
+
+    def now(self) -> Moment:
+        return self._moment
+
+    def set(self, when: datetime, source: TimeSource = TimeSource.USER) -> None:
+        self._moment = Moment(_plausible(when), source)
+
+
+class Clock:
+    """Remembers a time that it is told as the instant of this boot.
+
+    That is immune to jumps of the system clock, needs no privilege, and outlives a restart of
+    the service but not of the board.
+    """
+
+    def __init__(self, data_folder: Path, host: Host, root: Path = Path("/")) -> None:
+        self._file = data_folder.absolute() / "clock.json"
+        self._host = host
+        self._root = root
+        self._lock = threading.Lock()
+        self._told: tuple[float, TimeSource] | None = None
+        with suppress(OSError, ValueError, KeyError, TypeError, OverflowError):
+            saved = json.loads(self._file.read_bytes())
+            if saved["boot"] == self._boot_id():
+                _plausible(datetime.fromtimestamp(saved["booted_at"] + _uptime(), UTC))
+                self._told = saved["booted_at"], TimeSource(saved["source"])
+
+    def now(self) -> Moment:
+        system = datetime.fromtimestamp(time.time(), UTC)
+        if (self._root / "run/systemd/timesync/synchronized").exists():
+            return Moment(system, TimeSource.NETWORK)
+        if self._told:
+            booted_at, source = self._told
+            return Moment(datetime.fromtimestamp(booted_at + _uptime(), UTC), source)
+        return Moment(system, TimeSource.RTC if self._rtc_agrees(system) else TimeSource.UNKNOWN)
+
+    def set(self, when: datetime, source: TimeSource = TimeSource.USER) -> None:
+        """Takes the time from a person or a satellite. Network time overrules both."""
+        when = _plausible(when)
+        with self._lock:
+            now = self.now()
+            agrees = abs((now.time - when).total_seconds()) < TOLERANCE_SECONDS
+            if now.source is TimeSource.NETWORK and not agrees and source is TimeSource.USER:
+                raise HardwareError(
+                    "the clock is already set from the network; check the time zone"
+                )
+            if now.source is TimeSource.NETWORK or (agrees and now.source is source):
+                return
+            booted_at = when.timestamp() - _uptime()
+            self._told = booted_at, source
+            # Neither step is needed for the time to be right in this process.
+            try:
+                saved = {"boot": self._boot_id(), "booted_at": booted_at, "source": source}
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+                self._file.write_text(json.dumps(saved))
+            except OSError as error:
+                log.warning("the time will be forgotten at a restart: %s", error)
+            try:
+                self._host.set_time(when)
+            except HardwareError as error:
+                log.warning("%s", error)
+
+    def _boot_id(self) -> str:
+        return (self._root / "proc/sys/kernel/random/boot_id").read_text().strip()
+
+    def _rtc_agrees(self, system: datetime) -> bool:
+        """A Pi 5's clock chip restarts from 1970 unless it has a battery."""
+        try:
+            chip = int((self._root / "sys/class/rtc/rtc0/since_epoch").read_text())
+        except (OSError, ValueError):
+            return False
+        return system >= EARLIEST and abs(chip - system.timestamp()) < TOLERANCE_SECONDS
+
+
+def _uptime() -> float:
+    return time.monotonic()
+
+
+def _plausible(when: datetime) -> datetime:
+    if when.tzinfo is None or not EARLIEST <= when < LATEST:
+        raise HardwareError(f"the date must be from {EARLIEST.year} to {LATEST.year - 1}")
+    return when.astimezone(UTC)

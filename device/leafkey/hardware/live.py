@@ -1,0 +1,142 @@
+"""A live camera: a thread that keeps the newest frame, and reopens its sensor after any fault."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import Protocol
+
+from leafkey.arrays import Picture
+from leafkey.hardware.camera import CameraState, CameraStatus, Frame
+from leafkey.hardware.errors import HardwareError
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 2.0
+# Long enough for a Zero 2 W to import picamera2 from a slow card while it boots.
+STUCK_SECONDS = 60.0
+CLOSE_SECONDS = 3.0
+
+
+class Sensor(Protocol):
+    """An open camera driver, used from one thread. Its calls may block or raise anything."""
+
+    @property
+    def name(self) -> str: ...
+
+    def start(self) -> None: ...
+
+    def capture(self) -> Picture: ...
+
+    def stop(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class LiveCamera:
+    """Only its own thread touches the driver, so no caller can be frozen by one."""
+
+    live = True
+
+    def __init__(
+        self,
+        open_sensor: Callable[[], Sensor],
+        retry_after: float = RETRY_SECONDS,
+        stuck_after: float = STUCK_SECONDS,
+    ) -> None:
+        self._open_sensor = open_sensor
+        self._retry_after = retry_after
+        self._stuck_after = stuck_after
+        self._changed = threading.Condition()
+        self._status = CameraStatus(CameraState.STARTING)
+        self._latest: Frame | None = None
+        self._unread = self._paused = self._closed = False
+        self._in_driver_since: float | None = None
+        self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+        self._thread.start()
+
+    @property
+    def status(self) -> CameraStatus:
+        with self._changed:
+            since = self._in_driver_since
+            if self._closed:
+                return CameraStatus(CameraState.ENDED)
+            if since is not None and time.monotonic() - since > self._stuck_after:
+                return CameraStatus(CameraState.STUCK, "the camera has hung; restart leafkey")
+            return self._status
+
+    @property
+    def latest(self) -> Frame | None:
+        return self._latest
+
+    def read(self, timeout: float = 1.0) -> Frame | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._unread or self._closed, timeout)
+            unread, self._unread = self._unread, False
+            return self._latest if unread else None
+
+    def pause(self) -> None:
+        with self._changed:
+            self._paused = True
+            self._publish(None)
+
+    def resume(self) -> None:
+        with self._changed:
+            self._paused = False
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._publish(None)
+        self._thread.join(CLOSE_SECONDS)
+
+    def _run(self) -> None:
+        while not self._closed:
+            self._in_driver_since = time.monotonic()
+            try:
+                with closing(self._open_sensor()) as sensor:
+                    try:
+                        self._stream(sensor)
+                    except Exception as error:
+                        # Said before closing, which is where a driver hangs.
+                        self._report_fault(error)
+            except Exception as error:
+                self._report_fault(error)
+            self._rest_until(lambda: False, self._retry_after)
+
+    def _stream(self, sensor: Sensor) -> None:
+        while not self._closed:
+            sensor.start()
+            while not (self._paused or self._closed):
+                self._in_driver_since = time.monotonic()
+                frame = Frame(sensor.capture(), time.monotonic())
+                with self._changed:
+                    self._status = CameraStatus(CameraState.RUNNING, sensor.name)
+                    self._publish(None if self._paused or self._closed else frame)
+            sensor.stop()
+            self._status = CameraStatus(CameraState.PAUSED, sensor.name)
+            self._rest_until(lambda: not self._paused)
+            self._status = CameraStatus(CameraState.STARTING, sensor.name)
+
+    def _publish(self, frame: Frame | None) -> None:
+        """With None, forgets the last frame: it may show a leaf that has since been put down."""
+        self._latest, self._unread = frame, frame is not None
+        self._changed.notify_all()
+
+    def _report_fault(self, error: Exception) -> None:
+        foreseen = isinstance(error, HardwareError)
+        detail = str(error) if foreseen else f"the camera failed ({error!r}); check its cable"
+        status = CameraStatus(CameraState.MISSING, detail)
+        if status != self._status:
+            log.warning("%s", detail, exc_info=None if foreseen else error)
+        with self._changed:
+            self._status = status
+            self._publish(None)
+
+    def _rest_until(self, condition: Callable[[], bool], timeout: float | None = None) -> None:
+        with self._changed:
+            self._in_driver_since = None
+            self._changed.wait_for(lambda: self._closed or condition(), timeout)
+            self._in_driver_since = time.monotonic()

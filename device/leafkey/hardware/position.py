@@ -1,0 +1,44 @@
+"""Where the device is."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Degrees on WGS 84, and metres."""
+
+    latitude: float
+    longitude: float
+    altitude: float | None = None
+    accuracy: float | None = None
+
+
+class Locator(Protocol):
+    @property
+    def fix(self) -> Fix | None:
+        """The present position. Never an old one, which would put a find under the wrong tree."""
+
+    @property
+    def status(self) -> str:
+        """A few words for a status screen."""
+
+    def close(self) -> None: ...
+
+
+class FixedLocator:
+    """Stays at one place or, with none, stands for a device without a receiver."""
+
+    def __init__(self, fix: Fix | None = None) -> None:
+        self.fix = fix
+
+    @property
+    def status(self) -> str:
+        return describe_fix(self.fix) if self.fix else "no GPS"
+
+    def close(self) -> None:
+        pass
+
+
+def describe_fix(fix: Fix) -> str:
+    return "fix" if fix.accuracy is None else f"fix, within {fix.accuracy:.0f} m"

@@ -1,0 +1,101 @@
+"""Cameras that replay a video or a folder: every frame, as fast as it is read, then the end."""
+
+import itertools
+import logging
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import cv2
+
+from leafkey.arrays import Picture
+from leafkey.errors import PictureError
+from leafkey.hardware.camera import CameraState, CameraStatus, Frame
+from leafkey.hardware.errors import HardwareError
+from leafkey.vision.picture import read_picture
+
+log = logging.getLogger(__name__)
+
+STILL_FRAME_SECONDS = 0.1
+FRAMES_PER_STILL = 20
+
+
+class Recording:
+    """Time passes only as frames are read, so there is nothing to pause."""
+
+    live = False
+
+    def __init__(self, frames: Iterable[Frame], name: str = "a recording") -> None:
+        self._frames = iter(frames)
+        self._lock = threading.Lock()
+        self.status = CameraStatus(CameraState.RUNNING, name)
+        self.latest: Frame | None = None
+
+    def read(self, timeout: float = 1.0) -> Frame | None:
+        with self._lock:
+            frame = next(self._frames, None)
+        if frame is None:
+            self.close()
+        else:
+            self.latest = frame
+        return frame
+
+    def pause(self) -> None:
+        pass
+
+    def resume(self) -> None:
+        pass
+
+    def close(self) -> None:
+        with self._lock:
+            self._frames = iter(())
+            self.status = CameraStatus(CameraState.ENDED, self.status.detail)
+
+
+def play_video(path: Path) -> Recording:
+    return _recording_of(_video_frames(path), path.name)
+
+
+def play_pictures(paths: Sequence[Path]) -> Recording:
+    """A film in which each picture lies still for two seconds."""
+    held = (picture for picture in readable_pictures(paths) for _ in range(FRAMES_PER_STILL))
+    frames = (Frame(picture, number * STILL_FRAME_SECONDS) for number, picture in enumerate(held))
+    return _recording_of(frames, "pictures")
+
+
+def readable_pictures(paths: Sequence[Path]) -> Iterator[Picture]:
+    """Skips a damaged file with a warning, but raises if there is nothing else."""
+    failures = 0
+    for path in paths:
+        try:
+            yield read_picture(path)
+        except PictureError as error:
+            failures += 1
+            if failures == len(paths):
+                raise
+            log.warning("%s", error)
+
+
+def _recording_of(frames: Iterator[Frame], name: str) -> Recording:
+    # Taking one frame now makes a bad file fail when it is opened.
+    return Recording(itertools.chain([next(frames)], frames), name)
+
+
+def _video_frames(path: Path) -> Iterator[Frame]:
+    # An absolute path cannot be mistaken for one of FFmpeg's protocols.
+    video = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+    rate = video.get(cv2.CAP_PROP_FPS)
+    interval = 1 / rate if rate > 0 else STILL_FRAME_SECONDS
+    time = -interval
+    try:
+        found, picture = video.read()
+        if not found:
+            raise HardwareError(f"cannot play {path}; use an MP4, AVI or MKV video, or pictures")
+        while found:
+            stamp = video.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            # A raw stream, as a Pi camera records it, has no timestamps.
+            time = stamp if stamp > time else time + interval
+            yield Frame(picture, time)
+            found, picture = video.read()
+    finally:
+        video.release()

@@ -1,0 +1,68 @@
+"""What every screen offers, and two stand-ins."""
+
+from pathlib import Path
+from typing import Protocol
+
+from PIL import Image
+
+from leafkey.hardware.errors import HardwareError
+
+DEFAULT_SIZE = (320, 240)
+
+
+class Screen(Protocol):
+    """Used from one thread at a time. `show` and `dim` may raise `HardwareError`."""
+
+    @property
+    def size(self) -> tuple[int, int]: ...
+
+    def show(self, image: Image.Image) -> None: ...
+
+    def dim(self, dimmed: bool) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class MemoryScreen:
+    """Keeps the last image."""
+
+    def __init__(self, size: tuple[int, int] = DEFAULT_SIZE) -> None:
+        self.size = size
+        self.image: Image.Image | None = None
+        self.dimmed = False
+
+    def show(self, image: Image.Image) -> None:
+        self.image = image.copy()
+
+    def dim(self, dimmed: bool) -> None:
+        self.dimmed = dimmed
+
+    def close(self) -> None:
+        pass
+
+
+class PngScreen(MemoryScreen):
+    """Writes each new image to a folder, numbered on from whatever is there: 00001.png, ..."""
+
+    def __init__(self, folder: Path, size: tuple[int, int] = DEFAULT_SIZE) -> None:
+        super().__init__(size)
+        self._folder = folder.absolute()
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._unwritable(error) from None
+        numbers = [int(path.stem) for path in self._folder.glob("*.png") if path.stem.isdecimal()]
+        self._number = max(numbers, default=0)
+
+    def show(self, image: Image.Image) -> None:
+        if self.image and image.tobytes() == self.image.tobytes():
+            return
+        self._number += 1
+        try:
+            image.save(self._folder / f"{self._number:05}.png", compress_level=1)
+        except OSError as error:
+            raise self._unwritable(error) from None
+        super().show(image)
+
+    def _unwritable(self, error: OSError) -> HardwareError:
+        return HardwareError(f"cannot write screens to {self._folder}: {error.strerror}")

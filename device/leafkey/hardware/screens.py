@@ -1,0 +1,23 @@
+"""Choosing the screen that the settings describe."""
+
+from leafkey.hardware.framebuffer import FramebufferScreen
+from leafkey.hardware.screen import DEFAULT_SIZE, Screen
+from leafkey.hardware.st7789 import open_panel
+from leafkey.settings import Settings
+from leafkey.settings.boards import Framebuffer, Panel
+
+
+def open_screen(settings: Settings) -> Screen | None:
+    """The board's screen, or None if it has none. Raises `HardwareError` if it cannot be used."""
+    match settings.board.screen:
+        case Panel() as panel:
+            return open_panel(panel)
+        case Framebuffer(device):
+            return FramebufferScreen(device)
+    return None
+
+
+def screen_size(settings: Settings) -> tuple[int, int]:
+    """The size that a stand-in for the board's panel should have."""
+    screen = settings.board.screen
+    return screen.size if isinstance(screen, Panel) else DEFAULT_SIZE

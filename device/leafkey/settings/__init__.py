@@ -1,0 +1,149 @@
+"""The device's settings: one TOML file, laid over `defaults.toml`."""
+
+import os
+import tomllib
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from leafkey.settings.boards import Board, read_board
+from leafkey.settings.table import SettingsError, Table
+
+__all__ = ["Settings", "SettingsError", "load_settings", "parse_settings", "settings_file"]
+
+FORMAT = 1
+SYSTEM_FILE = Path("/etc/leafkey/settings.toml")
+MAX_CHARACTERS = 100_000
+DAY = 86_400
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    source: str
+    size: tuple[int, int]
+    focus: float | None
+    """A fixed distance in centimetres, or None for autofocus."""
+
+
+@dataclass(frozen=True)
+class GpsdSettings:
+    enabled: bool
+    host: str
+    port: int
+
+
+@dataclass(frozen=True)
+class HandheldSettings:
+    """Times are idle seconds, with 0 for never."""
+
+    dim_after: float
+    sleep_after: float
+    serve_owner_pages: bool
+
+
+@dataclass(frozen=True)
+class KioskSettings:
+    quota_bytes: int
+
+
+@dataclass(frozen=True)
+class WebSettings:
+    host: str
+    port: int
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_folder: Path
+    board: Board
+    camera: CameraSettings
+    gpsd: GpsdSettings
+    handheld: HandheldSettings
+    kiosk: KioskSettings
+    web: WebSettings
+
+
+def settings_file() -> Path | None:
+    """The file named by LEAFKEY_SETTINGS, else the installer's if there is one."""
+    if named := os.environ.get("LEAFKEY_SETTINGS"):
+        return Path(named)
+    return SYSTEM_FILE if SYSTEM_FILE.exists() else None
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """The settings in `path` or `settings_file()`, or the defaults where there is no file."""
+    path = path or settings_file()
+    if path is None:
+        return parse_settings()
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return parse_settings(file.read(MAX_CHARACTERS + 1))
+    except UnicodeDecodeError:
+        raise SettingsError(f"{path} is not UTF-8 text; save it again as UTF-8") from None
+    except OSError as error:
+        raise SettingsError(f"cannot read the settings in {path}: {error.strerror}") from None
+    except SettingsError as error:
+        raise SettingsError(f"{path}: {error}") from None
+
+
+def parse_settings(text: str = "") -> Settings:
+    if len(text) > MAX_CHARACTERS:
+        raise SettingsError(f"over {MAX_CHARACTERS:,} characters; is this the settings file?")
+    try:
+        given = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{error}; correct that line, and put text in plain quotes") from None
+    defaults = tomllib.loads((resources.files(__name__) / "defaults.toml").read_text("utf-8"))
+    table = Table(_overlay(defaults, given))
+    # First, since a newer file's other keys may mean anything.
+    if table.integer("format", 1, 1000) > FORMAT:
+        raise table.error("format", f"is {table['format']}, from a newer leafkey; upgrade this one")
+    table.allow_only(*defaults)
+
+    def section(name: str) -> Table:
+        return table.table(name).allow_only(*defaults[name])
+
+    gpsd, handheld, kiosk, web = map(section, ("gpsd", "handheld", "kiosk", "web"))
+    boards = table.table("boards")
+    known_boards = {name: read_board(name, boards.table(name)) for name in boards}
+    return Settings(
+        data_folder=_read_folder(table, "data_folder"),
+        board=known_boards[table.choice("board", known_boards)],
+        camera=_read_camera(section("camera")),
+        gpsd=GpsdSettings(gpsd.flag("enabled"), gpsd.text("host"), gpsd.integer("port", 1, 65535)),
+        handheld=HandheldSettings(
+            handheld.number("dim_after", 0, DAY),
+            handheld.number("sleep_after", 0, DAY),
+            handheld.flag("serve_owner_pages"),
+        ),
+        kiosk=KioskSettings(round(kiosk.number("quota_megabytes", 1, 10**7) * 10**6)),
+        web=WebSettings(web.text("host"), web.integer("port", 0, 65535)),
+    )
+
+
+def _overlay(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    merged = under | over
+    for key in under.keys() & over.keys():
+        if isinstance(under[key], dict) and isinstance(over[key], dict):
+            merged[key] = _overlay(under[key], over[key])
+    return merged
+
+
+def _read_folder(table: Table, key: str) -> Path:
+    # Path.expanduser would raise for an unknown user; this leaves the text to be refused.
+    folder = Path(os.path.expanduser(table.text(key)))  # noqa: PTH111
+    if not folder.is_absolute():
+        raise table.mistake(key, "a full path, starting with / or ~/")
+    return folder
+
+
+def _read_camera(table: Table) -> CameraSettings:
+    width, height = table.pair("size", 240, 2304)
+    if width % 2 or height % 2:
+        raise table.mistake("size", "two even numbers")
+    try:
+        focus = None if table["focus"] == "auto" else table.number("focus", 3, 1000)
+    except SettingsError:
+        raise table.mistake("focus", '"auto" or a distance from 3 to 1000 centimetres') from None
+    return CameraSettings(table.text("source"), (width, height), focus)
