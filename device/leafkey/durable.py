@@ -1,8 +1,10 @@
 """Writing a file so that a pulled plug leaves the old one or the new one, never a mixture."""
 
 import errno
+import itertools
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,11 +12,14 @@ from typing import BinaryIO
 
 from leafkey.errors import LeafkeyError
 
+RESERVE_BYTES = 8 << 20
+
 _REMEDIES = {
     errno.ENOSPC: "the disk is full; make room on it",
     errno.EDQUOT: "the disk is full; make room on it",
     errno.EROFS: "the disk is read-only; restart, and replace it if that does not help",
     errno.EIO: "the disk failed or was pulled out; check it and try again",
+    errno.EEXIST: "a file stands where a folder is needed; choose another name",
     errno.EFBIG: "the file is too large for this disk; use another",
 }
 
@@ -37,10 +42,13 @@ def storage_errors(action: str) -> Iterator[None]:
 def durable_file(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` once the block ends without an error.
 
-    Missing folders are made. By the time the block is left, the bytes and the name are on the disk.
+    Missing folders are made. When the block is left, the bytes and the name are on the disk.
     """
-    partial = path.parent / f".{secrets.token_hex(6)}.partial"
     with storage_errors(f"write {path}"):
+        if path.exists() and not path.is_file():
+            raise StorageError(f"{path} is a folder or a device; name a file")
+        path = Path(os.path.realpath(path))  # Replace what a link points to, not the link.
+        partial = path.parent / f".{secrets.token_hex(6)}.partial"
         make_folder(path.parent)
         try:
             with partial.open("xb") as file:
@@ -58,6 +66,18 @@ def durable_file(path: Path) -> Iterator[BinaryIO]:
 def write_durably(path: Path, content: bytes) -> None:
     with durable_file(path) as file:
         file.write(content)
+
+
+def require_room(folder: Path, size: int) -> None:
+    """Refuses early, while the disk still has what deleting things and booting need."""
+    if shutil.disk_usage(folder).free < size + RESERVE_BYTES:
+        raise StorageError("the card is full; export some finds, then delete them")
+
+
+def set_aside_name(path: Path) -> Path:
+    """An unused name beside a damaged file, to keep it under."""
+    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in itertools.count(1))
+    return next(name for name in names if not name.exists())
 
 
 def remove_partial_files(folder: Path) -> None:

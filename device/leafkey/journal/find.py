@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -44,7 +45,7 @@ class Position:
 @dataclass(frozen=True, kw_only=True)
 class Find:
     id: int
-    """Counts up in the order of saving, whatever the clock said, and is never used twice."""
+    """Counts up in the order of saving, whatever the clock said."""
     uuid: str
     """Names the find in every export and backup, on any device."""
     time: datetime
@@ -82,6 +83,43 @@ class Find:
         if self.verdict is not Verdict.UNREVIEWED:
             return self.given_common_name
         return self.candidates[0].common_name if self._identified else ""
+
+    def named(self, species: str, common_name: str = "") -> "Find":
+        """This find, confirmed or corrected to `species`."""
+        if not (species := tidy_name(species)):
+            raise JournalError("the species has no name; type one")
+        offered = {each.species: each.common_name for each in self.candidates}
+        agreed = species == next(iter(offered), None)
+        return replace(
+            self,
+            verdict=Verdict.CONFIRMED if agreed else Verdict.CORRECTED,
+            given_species=species,
+            given_common_name=tidy_name(common_name) or offered.get(species, ""),
+        )
+
+    def rejected(self) -> "Find":
+        return replace(self, verdict=Verdict.REJECTED, given_species="", given_common_name="")
+
+    def renamed(self, new_names: Mapping[str, tuple[str, str]]) -> "Find":
+        """This find with a new name and common name for each species in `new_names`."""
+        candidates = tuple(
+            Candidate(
+                *new_names.get(each.species, (each.species, each.common_name)), each.probability
+            )
+            for each in self.candidates
+        )
+        find = replace(self, candidates=candidates)
+        given = (self.given_species, self.given_common_name)
+        return find.named(*new_names.get(self.given_species, given)) if self.confirmed else find
+
+    def filled_from(self, copy: "Find") -> "Find":
+        """This find, with the verdict and the note of an older copy where it has none."""
+        find = replace(self, note=self.note or copy.note)
+        if self.verdict is not Verdict.UNREVIEWED or copy.verdict is Verdict.UNREVIEWED:
+            return find
+        if copy.confirmed:
+            return find.named(copy.given_species, copy.given_common_name)
+        return find.rejected()
 
     @property
     def _identified(self) -> bool:

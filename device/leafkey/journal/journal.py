@@ -10,29 +10,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 from uuid import uuid4
 
-from leafkey.durable import StorageError, storage_errors
+from leafkey.durable import require_room
 from leafkey.errors import LeafkeyError
-from leafkey.identification import Candidate, Identification
-from leafkey.journal import quota, schema
+from leafkey.identification import Identification
+from leafkey.journal import quota, rows
 from leafkey.journal.database import Database
-from leafkey.journal.find import (
-    MAX_PHOTOS,
-    Find,
-    JournalError,
-    Position,
-    Verdict,
-    tidy_name,
-    tidy_note,
-)
+from leafkey.journal.find import MAX_PHOTOS, Find, JournalError, Position, Verdict, tidy_note
 from leafkey.journal.photos import Photos, as_jpeg
+from leafkey.journal.schema import CONFIRMED, UNCONFIRMED
 
 if TYPE_CHECKING:
     from leafkey.arrays import Picture
 
 T = TypeVar("T")
 
-# Left free on the disk, so that finds can still be reviewed and deleted and the system can boot.
-RESERVE_BYTES = 8 << 20
+_ONLY = {None: "", True: f"AND {CONFIRMED}", False: f"AND {UNCONFIRMED}"}
 _PAGE = 200
 
 
@@ -118,31 +110,33 @@ class Journal:
             note=tidy_note(note),
             photo_count=len(pictures),
         )
-        find = _checked(_named(find, species, common_name) if species else find)
+        find = rows.checked(find.named(species, common_name) if species else find)
         jpegs = [as_jpeg(picture) for picture in pictures]
 
         def add(connection: sqlite3.Connection) -> Find:
-            self._make_room(connection, sum(map(len, jpegs)))
-            find_id = schema.insert(connection, find, self._photos.write(find.uuid, jpegs))
+            added = replace(find, id=rows.insert(connection, find))
+            self._attach(connection, added, jpegs)
             if self._quota_bytes is not None:
-                quota.drop_oldest(connection, self._photos, self._quota_bytes, spared=find_id)
-            return replace(find, id=find_id)
+                quota.drop_oldest(connection, self._photos, self._quota_bytes, spared=added.id)
+            return added
 
         return self._change(add)
 
     def get(self, find_id: int) -> Find | None:
-        return self._database.read(lambda connection: _select(connection, find_id))
+        return self._database.read(lambda connection: rows.select(connection, "id", find_id))
 
     def recent(
         self, limit: int = 20, *, before: int | None = None, confirmed: bool | None = None
     ) -> list[Find]:
         """The newest finds first. For the next page, pass the last one's id as `before`."""
-        return self._page(f"id < ? {_only(confirmed)} ORDER BY id DESC", before or 2**63 - 1, limit)
+        query = f"SELECT * FROM finds WHERE id < ? {_ONLY[confirmed]} ORDER BY id DESC LIMIT ?"
+        return self._page(query, rows.MAX_ID if before is None else rows.clamp(before), limit)
 
     def finds(self, *, confirmed: bool | None = None) -> Iterator[Find]:
         """Every find, oldest first, read a page at a time so that saving is never held up."""
         after = 0
-        while page := self._page(f"id > ? {_only(confirmed)} ORDER BY id", after, _PAGE):
+        query = f"SELECT * FROM finds WHERE id > ? {_ONLY[confirmed]} ORDER BY id LIMIT ?"
+        while page := self._page(query, after, _PAGE):
             yield from page
             after = page[-1].id
 
@@ -158,70 +152,78 @@ class Journal:
 
         return self._database.read(measure)
 
+    def refuse_to_overwrite(self, output: Path) -> None:
+        if output.resolve() == self._database.path.resolve():
+            raise JournalError(f"{output} is the journal itself; name another file")
+
     def confirm(self, find_id: int, species: str, common_name: str = "") -> Find:
         """Records the user's name for a find, which may be the device's or another."""
-        return self._edit(find_id, lambda find: _named(find, species, common_name))
+        return self._edit(find_id, lambda find: find.named(species, common_name))
 
     def reject(self, find_id: int) -> Find:
         """Records that the device was wrong and the user has no better name."""
-        return self._edit(
-            find_id,
-            lambda find: replace(
-                find, verdict=Verdict.REJECTED, given_species="", given_common_name=""
-            ),
-        )
+        return self._edit(find_id, Find.rejected)
 
     def set_note(self, find_id: int, note: str) -> Find:
         return self._edit(find_id, lambda find: replace(find, note=tidy_note(note)))
 
     def rename_species(self, old_name: str, new_name: str, common_name: str = "") -> None:
         """Carries a taught species' new name into the finds that hold its old one."""
-        new_name, common_name = tidy_name(new_name), tidy_name(common_name)
 
         def rename(connection: sqlite3.Connection) -> None:
-            for row in schema.mentioning(connection, old_name):
-                find = schema.as_find(row)
-                candidates = tuple(
-                    Candidate(new_name, common_name, each.probability)
-                    if each.species == old_name
-                    else each
-                    for each in find.candidates
-                )
-                find = replace(find, candidates=candidates)
-                if find.given_species == old_name:
-                    find = _named(find, new_name, common_name)
-                schema.update(connection, find)
+            for find in rows.mentioning(connection, old_name):
+                rows.update(connection, find.renamed({old_name: (new_name, common_name)}))
 
         self._change(rename)
 
+    def merge(self, copies: Sequence[tuple[Find, Sequence[bytes]]]) -> int:
+        """Takes in finds from a backup with their JPEGs, and returns how many were new.
+
+        A find that is here already only gains what it lacks. The quota waits for the next `save`.
+        """
+
+        def take_in(connection: sqlite3.Connection) -> int:
+            added = 0
+            for copy, jpegs in copies:
+                find = rows.select(connection, "uuid", copy.uuid)
+                if not find:
+                    find = replace(copy, id=0, photo_count=0)
+                    find = replace(find, id=rows.insert(connection, find))
+                    added += 1
+                elif (filled := find.filled_from(copy)) != find:
+                    rows.update(connection, filled)
+                if sum(path.exists() for path in self.photos(find)) < len(jpegs):
+                    self._attach(connection, find, jpegs)
+            return added
+
+        return self._change(take_in)
+
     def delete(self, find_id: int) -> None:
         def remove(connection: sqlite3.Connection) -> None:
-            if find := _select(connection, find_id):
+            if find := rows.select(connection, "id", find_id):
                 self._photos.mark(find.uuid)
-                connection.execute("DELETE FROM finds WHERE id = ?", (find_id,))
+                rows.delete(connection, find.id)
 
         self._change(remove)
 
-    def _page(self, condition: str, bound: int, limit: int) -> list[Find]:
-        query = f"SELECT * FROM finds WHERE {condition} LIMIT ?"
+    def _page(self, query: str, bound: int, limit: int) -> list[Find]:
         return self._database.read(
-            lambda connection: list(map(schema.as_find, connection.execute(query, (bound, limit))))
+            lambda connection: list(map(rows.as_find, connection.execute(query, (bound, limit))))
         )
 
     def _edit(self, find_id: int, edit: Callable[[Find], Find]) -> Find:
         def apply(connection: sqlite3.Connection) -> Find:
-            if not (find := _select(connection, find_id)):
+            if not (find := rows.select(connection, "id", find_id)):
                 raise JournalError(f"find {find_id} is no longer in the journal")
             find = edit(find)
-            schema.update(connection, find)
+            rows.update(connection, find)
             return find
 
         return self._change(apply)
 
-    def _make_room(self, connection: sqlite3.Connection, size: int) -> None:
-        with storage_errors("save the find"):
-            if shutil.disk_usage(self.folder).free < size + RESERVE_BYTES:
-                raise StorageError("the card is full; export some finds, then delete them")
+    def _attach(self, connection: sqlite3.Connection, find: Find, jpegs: Sequence[bytes]) -> None:
+        require_room(self.folder, sum(map(len, jpegs)))
+        rows.set_photos(connection, find.id, len(jpegs), self._photos.write(find.uuid, jpegs))
 
     def _change(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:
@@ -236,31 +238,3 @@ class Journal:
 
         with suppress(LeafkeyError):  # The marks stay, and the next change tries again.
             self._database.write(settle)
-
-
-def _select(connection: sqlite3.Connection, find_id: int) -> Find | None:
-    row = connection.execute("SELECT * FROM finds WHERE id = ?", (find_id,)).fetchone()
-    return schema.as_find(row) if row else None
-
-
-def _only(confirmed: bool | None) -> str:
-    return {None: "", True: "AND given_species != ''", False: "AND given_species = ''"}[confirmed]
-
-
-def _checked(find: Find) -> Find:
-    try:
-        return schema.as_find(schema.as_row(find))
-    except schema.MalformedFind as error:
-        raise JournalError(f"cannot save the find: {error}") from None
-
-
-def _named(find: Find, species: str, common_name: str) -> Find:
-    if not (species := tidy_name(species)):
-        raise JournalError("the species has no name; type one")
-    offered = {each.species: each.common_name for each in find.candidates}
-    return replace(
-        find,
-        verdict=Verdict.CONFIRMED if species == next(iter(offered), None) else Verdict.CORRECTED,
-        given_species=species,
-        given_common_name=tidy_name(common_name) or offered.get(species, ""),
-    )

@@ -52,9 +52,6 @@ class Photos:
         make_folder(self._marks)
         (self._marks / uuid).touch()
 
-    def unsettled(self) -> bool:
-        return any(self._marks.glob("*"))
-
     def settle(self, photo_count: Callable[[str], int]) -> None:
         for mark in list(self._marks.glob("*")):
             uuid = mark.name

@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from leafkey.journal import rows
 from leafkey.journal.find import JournalError
 from leafkey.journal.photos import Photos
 from leafkey.journal.schema import UNCONFIRMED
@@ -25,11 +26,9 @@ def drop_oldest(connection: sqlite3.Connection, photos: Photos, limit: int, spar
     while used_bytes(connection) > limit:
         if row := connection.execute(oldest.format("AND photo_count > 0"), (spared,)).fetchone():
             photos.mark(row["uuid"])
-            connection.execute(
-                "UPDATE finds SET photo_count = 0, photo_bytes = 0 WHERE id = ?", (row["id"],)
-            )
+            rows.set_photos(connection, row["id"], 0, 0)
         elif row := connection.execute(oldest.format(""), (spared,)).fetchone():
-            connection.execute("DELETE FROM finds WHERE id = ?", (row["id"],))
+            rows.delete(connection, row["id"])
         else:
             raise JournalError(
                 "confirmed finds fill the journal's quota; raise it, or export and delete some"

@@ -1,13 +1,12 @@
 """Setting a damaged journal aside, and starting a new one with the finds that can still be read."""
 
-import itertools
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from leafkey.durable import sync_folder
-from leafkey.journal import schema
+from leafkey.durable import set_aside_name, sync_folder
+from leafkey.journal import rows, schema
 from leafkey.journal.find import Find
 
 # Unreadable ids in a row, after which the rest of the file is given up. A page holds about eight.
@@ -27,12 +26,11 @@ def salvage(path: Path) -> tuple[Path, int]:
         connection.execute("BEGIN")
         for find, photo_bytes in _readable_finds(path):
             with suppress(sqlite3.IntegrityError):
-                schema.insert(connection, find, photo_bytes)
+                rows.insert(connection, find, photo_bytes)
         connection.execute("COMMIT")
         (rescued,) = connection.execute("SELECT finds FROM totals").fetchone()
 
-    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in itertools.count(1))
-    aside = next(name for name in names if not name.exists())
+    aside = set_aside_name(path)
     aside.hardlink_to(path)
     with suppress(FileNotFoundError):  # It must never be rolled back into the new file.
         Path(f"{path}-journal").rename(f"{aside}-journal")
@@ -55,7 +53,7 @@ def _readable_finds(path: Path) -> Iterator[tuple[Find, int]]:
                 ).fetchone()
                 if row is None:
                     return
-                find, photo_bytes = schema.as_find(row), int(row["photo_bytes"])
+                find, photo_bytes = rows.as_find(row), int(row["photo_bytes"])
             except (sqlite3.DatabaseError, ValueError, TypeError, LookupError):
                 wanted, failures = wanted + 1, failures + 1
             else:

@@ -1,0 +1,43 @@
+"""A backup: one zip of everything that the user made. Settings and the password stay out."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from leafkey.journal import rows
+from leafkey.journal.journal import Journal
+from leafkey.journal.streaming import Entry, read_if_present, write_stream, zipped
+from leafkey.shelf import Shelf
+
+VERSION = 1
+MANIFEST = "leafkey-backup.json"
+FINDS = "finds.jsonl"
+SHELF = "shelf/"
+MAX_BACKUP_BYTES = 32 << 30
+
+
+def photo_entry(uuid: str, number: int) -> str:
+    return f"photos/{uuid}-{number}.jpg"
+
+
+def stream_backup(journal: Journal, shelf: Shelf) -> Iterator[bytes]:
+    """The device can go on saving meanwhile. An unreadable journal raises here, before any byte."""
+    journal.recent(1)
+    return zipped(_entries(journal, shelf))
+
+
+def write_backup(journal: Journal, shelf: Shelf, output: Path) -> None:
+    journal.refuse_to_overwrite(output)
+    write_stream(output, stream_backup(journal, shelf))
+
+
+def _entries(journal: Journal, shelf: Shelf) -> Iterator[Entry]:
+    yield MANIFEST, [json.dumps({"version": VERSION}).encode()]
+    yield FINDS, (f"{json.dumps(rows.as_row(find))}\n".encode() for find in journal.finds())
+    for find in journal.finds():
+        for number, path in enumerate(journal.photos(find), 1):
+            if jpeg := read_if_present(path):
+                yield photo_entry(find.uuid, number), [jpeg]
+    for name, path in shelf.files():
+        if content := read_if_present(path):
+            yield SHELF + name, [content]

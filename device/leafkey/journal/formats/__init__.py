@@ -1,0 +1,1 @@
+"""The export formats, a module for each."""
