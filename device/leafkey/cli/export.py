@@ -25,7 +25,7 @@ def command(data: Path, format_name: str, output: Path, confirmed_only: bool) ->
         usage = journal.usage()
         count = usage.confirmed if confirmed_only else usage.finds
         if format_name == "all":
-            export_everything(journal, output, confirmed_only)
+            output = export_everything(journal, output, confirmed_only)
         else:
             export(journal, format_name, output, confirmed_only)
         if format_name == "gpx":

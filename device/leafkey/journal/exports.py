@@ -1,11 +1,12 @@
 """Exporting the finds: as a download, to a file, or all at once to a USB stick."""
 
 import itertools
+import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from leafkey.durable import StorageError, make_folder, storage_errors
+from leafkey.durable import StorageError, make_folder, storage_errors, sync_folder
 from leafkey.errors import UsageError
 from leafkey.journal.formats.darwin_core import darwin_core_archive
 from leafkey.journal.formats.inaturalist import TABLE_NAME, inaturalist_files
@@ -55,13 +56,27 @@ def export(journal: Journal, format_name: str, output: Path, confirmed_only: boo
         write_stream(output, stream)
 
 
-def export_everything(journal: Journal, folder: Path, confirmed_only: bool = False) -> None:
-    """Fills a folder with every format and the photos, under names that FAT can hold."""
+def export_everything(journal: Journal, destination: Path, confirmed_only: bool = False) -> Path:
+    """Makes and returns a new folder in `destination`, with every format and the photos.
+
+    It gets its final name last, so a stick pulled early holds nothing that looks complete.
+    """
     tables = [
         (FORMATS[name].file_name, stream_export(journal, name, confirmed_only))
         for name in _WITHOUT_PHOTOS
     ]
-    _fill(folder, itertools.chain(tables, inaturalist_files(journal, confirmed_only or None)))
+    photos = inaturalist_files(journal, confirmed_only or None)
+    draft = destination / "leafkey-unfinished"
+    with storage_errors(f"export to {destination}"):
+        shutil.rmtree(draft, ignore_errors=True)
+        try:
+            _fill(draft, itertools.chain(tables, photos))
+            names = (destination / f"leafkey-{number:03}" for number in itertools.count(1))
+            folder = draft.rename(next(name for name in names if not name.exists()))
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        sync_folder(destination)
+    return folder
 
 
 def _fill(folder: Path, entries: Iterable[Entry]) -> None:
