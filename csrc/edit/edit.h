@@ -19,7 +19,7 @@
 
 #include "../cpu.h"
 
-/* cffi reads from here */
+/* cffi begin */
 
 #define LK_MAX_SYMBOLS 255    /* in one sequence */
 #define LK_MAX_WEIGHT 1000000 /* keeps every square far from overflow */
@@ -84,13 +84,17 @@ typedef struct lk_bank lk_bank;
  * lk_bank_init would refuse them or `isa`. */
 size_t lk_bank_size(lk_sequences sequences, lk_isa isa);
 
-/* Builds a bank in the `size` bytes at `bank`, which must be aligned as malloc aligns. */
+/* Builds a bank in the `size` bytes at `bank`, which must be aligned for a pointer. */
 lk_status lk_bank_init(lk_bank *bank, size_t size, lk_sequences sequences, lk_weights weights,
                        lk_isa isa);
 
-/* Writes the distance from `query` to each sequence, in the order in which they were given. */
+/* Writes the distance from `query` to each sequence, in the order in which they were given.
+ *
+ * The work is in single precision, and the vector kernels estimate square roots. With weights up to
+ * 100 and scales from 0.0001, a distance is within 0.00002 of lk_align's, or 0.0002 with AVX2.
+ * Uses about 13 kB of stack. */
 lk_status lk_bank_distances(const lk_bank *bank, lk_sequence query, float *distances);
 
-/* cffi reads to here */
+/* cffi end */
 
 #endif

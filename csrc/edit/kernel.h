@@ -1,4 +1,4 @@
-/* What bank.c hands to a kernel. Private to the library.
+/* What a bank hands to a kernel. Private to the library.
  *
  * The kernels turn the problem round. Deleting one sequence and inserting the other costs the sum
  * of all gaps, and substituting b for a saves
@@ -39,11 +39,10 @@ typedef struct {
 typedef struct {
     uint8_t first_column[LK_ZONES]; /* no column before this one reaches up to the zone */
     uint8_t end_column[LK_ZONES];   /* no column from this one on reaches down to the zone */
-    uint32_t length;                /* in columns */
     uint32_t filled;                /* lanes that hold a sequence */
     size_t index[LK_MAX_LANES];     /* of each lane's sequence, in the caller's order */
     float gaps[LK_MAX_LANES];       /* the cost of deleting all of it */
-    float *columns;                 /* [length][LK_FIELDS][lanes] */
+    float *columns;                 /* [longest][LK_FIELDS][lanes] */
 } lk_group;
 
 /* Writes, for each lane, the most that substitutions can save. */

@@ -20,7 +20,7 @@ LK_TARGET_AVX2 static inline __m256 substituted(__m256 diagonal, const float *ro
     __m256 square =
         _mm256_fmadd_ps(position, position, _mm256_fmadd_ps(scale, scale, curvature * curvature));
     __m256 gaps = field(column, LK_GAP) + row[LK_GAP] + diagonal;
-    /* x / sqrt(x), from the processor's 12-bit estimate. bank.c sees to it that x is never 0. */
+    /* x / sqrt(x), from the processor's 12-bit estimate. bank.h sees to it that x is never 0. */
     return _mm256_fnmadd_ps(square, _mm256_rsqrt_ps(square), gaps);
 }
 

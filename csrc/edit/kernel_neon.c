@@ -15,7 +15,7 @@ static inline float32x4_t substituted(float32x4_t diagonal, const float *row, fl
         vfmaq_f32(vfmaq_f32(curvature * curvature, scale, scale), position, position);
     float32x4_t gaps = column.val[LK_GAP] + row[LK_GAP] + diagonal;
     /* A true square root would hold up a Cortex-A72 for longer than all the rest. This is
-     * x / sqrt(x), from an 8-bit estimate and a Newton step. bank.c sees to it that x is never 0.
+     * x / sqrt(x), from an 8-bit estimate and a Newton step. bank.h sees to it that x is never 0.
      */
     float32x4_t reciprocal = vrsqrteq_f32(square);
     float32x4_t root = square * reciprocal;

@@ -73,5 +73,5 @@ class SequenceBank:
         self._bank = edit.Bank(edit.Batch(sequences), weights.as_tuple(), kernel)
 
     def distances(self, query: Symbols) -> Floats:
-        """`edit_distance` to each sequence, as float32 and to within 0.001."""
+        """`edit_distance` to each sequence, as float32 and to within 0.0002."""
         return self._bank.distances(query)

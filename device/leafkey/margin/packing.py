@@ -37,7 +37,8 @@ def unpack_sequences(arrays: Mapping[str, Integers]) -> tuple[Symbols, ...]:
     if (
         lengths is None
         or codes is None
-        or (lengths.dtype, lengths.ndim, codes.dtype) != (np.uint8, 1, np.uint8)
+        or not lengths.dtype == codes.dtype == np.uint8
+        or lengths.ndim != 1
         or codes.shape != (lengths.sum(), 3)
     ):
         raise FloraError("the flora's margins are damaged: restore a copy or train it again")

@@ -14,7 +14,7 @@ builder.cdef("""
     typedef enum { LK_SCALAR, LK_NEON, LK_AVX2 } lk_isa;
     bool lk_isa_available(lk_isa isa);
 """)
-builder.cdef(_HEADER.split("/* cffi reads from here */")[1].split("/* cffi reads to here */")[0])
+builder.cdef(_HEADER.split("/* cffi begin */")[1].split("/* cffi end */")[0])
 builder.set_source(
     "leafkey.native._edit",
     '#include "edit/edit.h"',
@@ -29,10 +29,8 @@ if __name__ == "__main__":
     from setuptools import Distribution
 
     extension = builder.distutils_extension(tmpdir="build/edit", verbose=False)
-    options = ["--quiet", "build_ext", "--force", "-b", "build/edit", "-t", "build/edit"]
-    distribution = Distribution({"ext_modules": [extension], "script_args": options})
-    distribution.parse_command_line()
-    distribution.run_commands()
+    options = {"build_ext": {"force": True, "build_lib": "build/edit", "build_temp": "build/edit"}}
+    Distribution({"ext_modules": [extension], "options": options}).run_command("build_ext")
     # A rename, because writing over a module would crash every process that has it loaded.
     for module in Path("build/edit/leafkey/native").glob("_edit.*so"):
         module.replace(Path(__file__).with_name(module.name))

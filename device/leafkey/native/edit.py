@@ -10,7 +10,6 @@ from leafkey.errors import UsageError
 from leafkey.native._edit import ffi, lib
 
 INSERTED: int = lib.LK_INSERTED
-MAX_WEIGHT: int = lib.LK_MAX_WEIGHT
 
 _INSTRUCTION_SETS = {"avx2": lib.LK_AVX2, "neon": lib.LK_NEON, "scalar": lib.LK_SCALAR}
 KERNELS = tuple(name for name, isa in _INSTRUCTION_SETS.items() if lib.lk_isa_available(isa))
@@ -19,7 +18,7 @@ KERNELS = tuple(name for name, isa in _INSTRUCTION_SETS.items() if lib.lk_isa_av
 _REFUSALS = {
     lib.LK_BAD_SYMBOL: "a margin holds NaN or a value out of range: keep curvature within -1 to 1, "
     "and scale and position within 0 to 1",
-    lib.LK_BAD_WEIGHT: f"a margin weight is out of range: keep each within 0 to {MAX_WEIGHT}",
+    lib.LK_BAD_WEIGHT: f"a weight is out of range: keep each within 0 to {lib.LK_MAX_WEIGHT}",
     lib.LK_TOO_LONG: f"a margin is too long: keep it to {lib.LK_MAX_SYMBOLS} symbols",
 }
 _SYMBOLS = ffi.typeof("lk_symbol[]")

@@ -1,78 +1,8 @@
-/* Lays sequences out for the kernels, and runs a query past them. kernel.h explains the layout. */
-#include <math.h>
+/* Lays sequences out for the kernels. kernel.h explains the layout. */
 #include <string.h>
 
+#include "bank.h"
 #include "check.h"
-#include "kernel.h"
-
-enum { MAX_STRIPS = (LK_MAX_SYMBOLS + LK_STRIP_ROWS - 1) / LK_STRIP_ROWS };
-
-/* Stands for a missing symbol: no substitution makes up for a gap so far below zero. */
-static const float PADDING[LK_FIELDS] = {[LK_GAP] = -2};
-
-static const struct {
-    lk_kernel *savings;
-    size_t lanes;
-} KERNELS[] = {
-    [LK_SCALAR] = {lk_savings_scalar, 1},
-#if defined(LK_HAS_NEON)
-    [LK_NEON] = {lk_savings_neon, 4},
-#elif defined(LK_HAS_AVX2)
-    [LK_AVX2] = {lk_savings_avx2, 8},
-#endif
-};
-
-struct lk_bank {
-    lk_isa isa;
-    lk_weights roots; /* of the weights */
-    size_t group_count;
-    lk_group groups[]; /* longest first; their columns follow */
-};
-
-/* ---- Symbols ---- */
-
-static void weigh(lk_symbol symbol, lk_weights roots, float *fields)
-{
-    fields[LK_CURVATURE] = symbol.curvature * roots.curvature;
-    fields[LK_SCALE] = symbol.scale * roots.scale;
-    fields[LK_POSITION] = symbol.position * roots.position;
-    fields[LK_GAP] = sqrtf(symbol.scale);
-}
-
-/* The vector kernels take sqrt(x) as x / sqrt(x), which fails at 0. Guarding every cell would cost
- * an instruction, so instead a row's scale is given an even last bit and a column's an odd one:
- * the two can never be equal. The small offset keeps their squared difference from underflowing. */
-static float with_last_bit(float scale, uint32_t bit)
-{
-    union {
-        float value;
-        uint32_t bits;
-    } marked = {scale + 0x1p-32f};
-    marked.bits = (marked.bits & ~1u) | bit;
-    return marked.value;
-}
-
-typedef struct {
-    uint8_t first, last;
-} zones;
-
-static uint8_t zone_of(float position)
-{
-    float zone = position * LK_ZONES;
-    return zone < 0 ? 0 : zone < LK_ZONES ? (uint8_t)zone : LK_ZONES - 1;
-}
-
-/* As far along the leaf as its own gap would pay for. Two symbols whose reaches do not meet cost
- * more to substitute than to delete and insert. */
-static zones reach_of(float position, float gap, lk_weights roots)
-{
-    if (gap >= roots.position)
-        return (zones){0, LK_ZONES - 1};
-    float reach = gap / roots.position;
-    return (zones){zone_of(position - reach), zone_of(position + reach)};
-}
-
-/* ---- Building a bank ---- */
 
 enum { CACHE_LINE = 64 };
 
@@ -83,11 +13,6 @@ typedef struct {
     size_t column_count;
     size_t next_place[LK_MAX_SYMBOLS + 1]; /* in that order, for a sequence of each length */
 } bank_plan;
-
-static size_t groups_for(size_t sequence_count, size_t lanes)
-{
-    return (sequence_count + lanes - 1) / lanes;
-}
 
 static lk_status make_plan(lk_sequences sequences, lk_isa isa, bank_plan *plan)
 {
@@ -105,7 +30,7 @@ static lk_status make_plan(lk_sequences sequences, lk_isa isa, bank_plan *plan)
     for (size_t length = LK_MAX_SYMBOLS + 1, placed = 0; length-- > 0;) {
         plan->next_place[length] = placed;
         placed += of_length[length];
-        size_t opened = groups_for(placed, plan->lanes) - plan->group_count;
+        size_t opened = divide_up(placed, plan->lanes) - plan->group_count;
         plan->group_count += opened;
         plan->column_count += opened * length;
     }
@@ -135,7 +60,7 @@ static void put_column(lk_group *group, size_t j, size_t lane, size_t lanes, con
 /* Returns the end of the group's columns, which start as padding. */
 static float *open_group(lk_group *group, uint32_t length, size_t lanes, float *columns)
 {
-    *group = (lk_group){.length = length, .columns = columns};
+    *group = (lk_group){.columns = columns};
     memset(group->first_column, LK_MAX_SYMBOLS, sizeof group->first_column);
     for (size_t j = 0; j < length; j++)
         for (size_t lane = 0; lane < lanes; lane++)
@@ -194,54 +119,6 @@ lk_status lk_bank_init(lk_bank *bank, size_t size, lk_sequences sequences, lk_we
         lk_group *group = &bank->groups[place / plan.lanes];
         group->index[place % plan.lanes] = i;
         fill_lane(group, place % plan.lanes, plan.lanes, sequence, bank->roots);
-    }
-    return LK_OK;
-}
-
-/* ---- Asking it ---- */
-
-/* Returns the cost of deleting the whole query. */
-static float cut_into_strips(lk_sequence query, lk_weights roots, lk_strip *strips, size_t count)
-{
-    float gaps = 0;
-    for (size_t i = 0; i < count * LK_STRIP_ROWS; i++) {
-        lk_strip *strip = &strips[i / LK_STRIP_ROWS];
-        float *row = strip->rows[i % LK_STRIP_ROWS];
-        if (i < query.length) {
-            weigh(query.symbols[i], roots, row);
-            gaps += row[LK_GAP];
-            zones reach = reach_of(query.symbols[i].position, row[LK_GAP], roots);
-            bool opens_strip = i % LK_STRIP_ROWS == 0;
-            if (opens_strip || reach.first < strip->first_zone)
-                strip->first_zone = reach.first;
-            if (opens_strip || reach.last > strip->last_zone)
-                strip->last_zone = reach.last;
-        } else {
-            memcpy(row, PADDING, sizeof PADDING);
-        }
-        row[LK_SCALE] = with_last_bit(row[LK_SCALE], 0);
-    }
-    return gaps;
-}
-
-lk_status lk_bank_distances(const lk_bank *bank, lk_sequence query, float *distances)
-{
-    lk_status status = lk_check_sequence(query);
-    if (status != LK_OK)
-        return status;
-
-    lk_strip strips[MAX_STRIPS];
-    size_t strip_count = groups_for(query.length, LK_STRIP_ROWS);
-    float query_gaps = cut_into_strips(query, bank->roots, strips, strip_count);
-
-    for (const lk_group *group = bank->groups; group < bank->groups + bank->group_count; group++) {
-        float savings[LK_MAX_LANES];
-        KERNELS[bank->isa].savings(strips, strip_count, group, savings);
-        for (size_t lane = 0; lane < group->filled; lane++) {
-            float gaps = query_gaps + group->gaps[lane];
-            float cost = gaps - savings[lane];
-            distances[group->index[lane]] = cost > 0 ? 2 * cost / (cost + gaps) : 0;
-        }
     }
     return LK_OK;
 }

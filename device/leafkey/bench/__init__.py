@@ -1,0 +1,1 @@
+"""Measuring leafkey on the machine that runs it."""
