@@ -23,7 +23,8 @@ def parse_species_list(text: str, source: str = "the list") -> tuple[str, ...]:
     for label in labels:
         if "\n" in label:
             raise DataError(f"{source} has a line break or open quote after {label.split()[0]}")
-        if name := _BULLET.sub("", species_name(label)):
+        name = _BULLET.sub("", species_name(label))
+        if any(map(str.isalpha, name)):
             names.setdefault(name.casefold(), name)
     if not names:
         raise DataError(f"{source} names no species; write one scientific name on each line")

@@ -39,7 +39,7 @@ def lay_leaf(
     blade, stem = coverage(pattern.blades, size), coverage([petiole], size)
 
     drop = np.array([[1, 0, 0.008 * length], [0, 1, 0.012 * length]])
-    shadow = _soften(cv2.warpAffine(blade | stem, drop, size), 0.012 * length)
+    shadow = _soften(cv2.warpAffine(cv2.max(blade, stem), drop, size), 0.012 * length)
     _lighten(ground, 1 - shadow * np.float32(0.2 / 255))
 
     veins = _vein_map(pattern.veins, size, length)
@@ -98,9 +98,10 @@ def _lighten(picture: Picture, light: Floats) -> None:
 
 def _cover(picture: Picture, paint: Picture, opacity: Mask) -> None:
     share = cv2.cvtColor(opacity, cv2.COLOR_GRAY2BGR)
-    kept = cv2.multiply(picture, ~share, scale=1 / 255)
+    kept = cv2.multiply(picture, cv2.bitwise_not(share), scale=1 / 255)
     picture[:] = cv2.add(kept, cv2.multiply(paint, share, scale=1 / 255))
 
 
 def _fixed_point(curve: Curve) -> Integers:
-    return np.rint(np.c_[curve.real, curve.imag] * 2**_SHIFT).astype(np.int32)
+    points: Integers = np.rint(np.c_[curve.real, curve.imag] * 2**_SHIFT).astype(np.int32)
+    return points

@@ -1,0 +1,134 @@
+"""A species' typical leaf: its average outline, with the teeth of its median margin.
+
+Points are complex, with the base at 0 and the apex at 1.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from leafkey.arrays import Floats
+from leafkey.descriptors.traits import Traits
+from leafkey.explain.words import UNTOOTHED, form_term, margin_term
+from leafkey.flora.portrait import Portrait, resample_layout
+from leafkey.margin.curve import unrolled
+from leafkey.margin.sequence import CURVATURE, POSITION, SCALE, Symbols
+from leafkey.vision.curves import Curve, resample_path
+
+_TOOTHED_POINTS = 700
+_LEAFLET_POINTS = 40
+_PETIOLE = 0.16
+_MOST_PAIRS = 12
+
+
+class Figure(NamedTuple):
+    blades: list[Curve]
+    """Closed: the last point is the first."""
+    lines: list[Curve]
+    """Stalks and the main veins."""
+
+
+def typical_figure(portrait: Portrait, median: Symbols) -> Figure:
+    traits = portrait.typical
+    if traits.compound:
+        figure = _compound(portrait)
+    else:
+        side = _softened(portrait.side, 1 if traits.lobed else 6)
+        if margin_term(traits) not in UNTOOTHED:
+            side = _with_teeth(side, *_median_teeth(median, traits), traits)
+        figure = Figure([_blade(side)], [np.array([0, 0.96 + 0j]), *_lobe_veins(portrait)])
+    return Figure(figure.blades, [np.array([-_PETIOLE + 0j, 0]), *figure.lines])
+
+
+def _compound(portrait: Portrait) -> Figure:
+    traits, form = portrait.typical, form_term(portrait.typical)
+    side = _softened(portrait.side, 8)
+    if margin_term(traits) in UNTOOTHED:
+        side = resample_path(side, _LEAFLET_POINTS)
+    else:
+        # The median margin of a compound leaf records its leaflets, not their teeth.
+        places = np.linspace(np.clip(traits.toothed_from, 0.1, 0.5), 0.88, round(traits.teeth) + 1)
+        side = _with_teeth(side, places, np.ones(len(places)), traits)
+    leaflet = Figure([_blade(side)], [np.array([0, 0.9 + 0j])])
+
+    pairs = int(np.clip(traits.divisions // 2, 1, _MOST_PAIRS))
+    feet, heights, reaches = resample_layout(portrait.layout, pairs).T
+    if form in ("palmate", "trifoliate"):
+        return _branched(leaflet, np.zeros(pairs), heights + 1j * reaches, 0)
+    spans = heights - feet + 1j * reaches
+    top = max(1 - 1.1 * np.abs(spans).max(), 0.2)
+    feet = np.linspace(0, top - 0.25 * top / pairs, pairs)
+    if form == "bipinnate":
+        ranks = np.linspace(0.12, 0.78, 5)
+        leaflet = _branched(leaflet, ranks, ranks + 0.1 + 0.17j, 0.8)
+    return _branched(leaflet, feet, feet + spans, top)
+
+
+def _branched(leaflet: Figure, feet: Floats, tips: Curve, top: float) -> Figure:
+    """A stalk up to `top`, with a pair of leaflets at each foot and a single one at the end."""
+    spans = [*zip(feet, tips, strict=True), *zip(feet, tips.conj(), strict=True), (top, 1)]
+    blades, lines = (
+        [foot + (tip - foot) * curve for foot, tip in spans for curve in curves]
+        for curves in leaflet
+    )
+    return Figure(blades, [np.array([0j, top]), *lines])
+
+
+def _lobe_veins(portrait: Portrait) -> list[Curve]:
+    """A vein into each lobe of the average outline."""
+    if not portrait.typical.lobed:
+        return []
+    palmate = form_term(portrait.typical) == "palmately lobed"
+    side = portrait.side
+    feet = np.maximum(side.real - side.imag, 0) * (not palmate)
+    reach = np.abs(side) if palmate else side.imag + 0.3 * side.real
+    window = 7 if palmate else 3
+    tips = [
+        at
+        for at in range(window, len(side) - window)
+        if reach[at] == reach[at - window : at + window + 1].max()
+    ]
+    veins = [feet[at] + np.array([0, 0.92]) * (side[at] - feet[at]) for at in tips]
+    return veins + [vein.conj() for vein in veins]
+
+
+def _median_teeth(median: Symbols, traits: Traits) -> tuple[Floats, Floats]:
+    """The places and relative sizes of the median's teeth, without its lobes and its ripples."""
+    teeth = np.flatnonzero(median[:, CURVATURE] > 0)
+    lobes = int(traits.divisions // 2)
+    teeth = teeth[np.argsort(-median[teeth, SCALE], kind="stable")][lobes:]
+    boldness = median[:, SCALE] * median[:, CURVATURE] + 1e-9
+    teeth = np.sort(teeth[np.argsort(-boldness[teeth], kind="stable")][: round(1.2 * traits.teeth)])
+    sizes = np.sqrt(boldness[teeth] / np.median(boldness[teeth])) if len(teeth) else teeth
+    return unrolled(median[:, POSITION])[teeth], np.clip(sizes, 0.6, 1.6)
+
+
+def _with_teeth(side: Curve, places: Floats, sizes: Floats, traits: Traits) -> Curve:
+    if len(places) < 2:
+        return side
+    side = resample_path(side, _TOOTHED_POINTS)
+    index = np.arange(len(side))
+    tips = np.interp(places, unrolled(side.real), index)
+    # However far apart two teeth are, each keeps to the width that is usual for the species.
+    step = np.abs(np.diff(side)).mean() + 1e-9
+    widths = np.minimum(np.diff(tips, prepend=0, append=len(side)), 2 * traits.tooth_spacing / step)
+    lean = np.clip(traits.tooth_lean, 0.3, 0.8)
+    knots = np.stack((tips - lean * widths[:-1], tips, tips + (1 - lean) * widths[1:]), axis=1)
+    rise = np.interp(index, knots.ravel(), np.tile([0, 1, 0], len(tips)))
+    rise **= np.interp(traits.tooth_point, [0.42, 0.5, 0.6], [0.6, 1, 2.4])
+    # Drawn at their true depth, fine teeth would vanish on a small screen.
+    depths = (1.3 * traits.tooth_depth + 0.004) * np.interp(index, tips, sizes)
+    outward = 1j * np.exp(1j * np.angle(np.gradient(side)))
+    toothed: Curve = side + outward * depths * rise
+    return toothed
+
+
+def _softened(side: Curve, passes: int) -> Curve:
+    side = side.copy()
+    for _ in range(passes):
+        side[1:-1] = (side[:-2] + 2 * side[1:-1] + side[2:]) / 4
+    return side
+
+
+def _blade(side: Curve) -> Curve:
+    return np.concatenate((side.conj(), side[-2:0:-1], side[:1].conj()))
