@@ -23,7 +23,7 @@ def photo_entry(uuid: str, number: int) -> str:
 def stream_backup(journal: Journal, shelf: Shelf) -> Iterator[bytes]:
     """The device can go on saving meanwhile. An unreadable journal raises here, before any byte."""
     journal.recent(1)
-    return zipped(_entries(journal, shelf))
+    return zipped(_with_manifest(_entries(journal, shelf)))
 
 
 def write_backup(journal: Journal, shelf: Shelf, output: Path) -> None:
@@ -31,8 +31,16 @@ def write_backup(journal: Journal, shelf: Shelf, output: Path) -> None:
     write_stream(output, stream_backup(journal, shelf))
 
 
+def _with_manifest(entries: Iterator[Entry]) -> Iterator[Entry]:
+    """A zip's directory has no checksum, and one flipped bit can hide files. So count them."""
+    files = 0
+    for entry in entries:
+        files += 1
+        yield entry
+    yield MANIFEST, [json.dumps({"version": VERSION, "files": files}).encode()]
+
+
 def _entries(journal: Journal, shelf: Shelf) -> Iterator[Entry]:
-    yield MANIFEST, [json.dumps({"version": VERSION}).encode()]
     yield FINDS, (f"{json.dumps(rows.as_row(find))}\n".encode() for find in journal.finds())
     for find in journal.finds():
         for number, path in enumerate(journal.photos(find), 1):

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from leafkey.durable import require_room, storage_errors
 from leafkey.journal import rows
 from leafkey.journal.backup import FINDS, MANIFEST, MAX_BACKUP_BYTES, SHELF, VERSION, photo_entry
-from leafkey.journal.find import Find, JournalError
+from leafkey.journal.find import MAX_NAME, MAX_NOTE, Find, JournalError
 from leafkey.journal.journal import Journal
 from leafkey.shelf import Shelf
 from leafkey.shelf.merging import Incoming
@@ -74,7 +74,7 @@ def _check_limits(archive: ZipFile) -> None:
     """Goes by the declared sizes, which is safe because `zipfile` unpacks no more than those."""
     files = archive.infolist()
     if MANIFEST not in archive.namelist():
-        raise JournalError("this zip is not a leafkey backup; choose one as leafkey wrote it")
+        raise JournalError("this zip is not a leafkey backup, or was repacked; use the original")
     if len(files) > MAX_FILES or sum(file.file_size for file in files) > MAX_BACKUP_BYTES:
         raise JournalError(
             f"a backup holds at most {MAX_FILES:,} files and {MAX_BACKUP_BYTES >> 30} GiB; "
@@ -90,9 +90,11 @@ def _check_limits(archive: ZipFile) -> None:
 
 def _check_content(archive: ZipFile) -> int:
     """Returns the number of finds."""
-    with archive.open(MANIFEST) as manifest:
-        if json.loads(manifest.read(_MAX_LINE))["version"] > VERSION:
-            raise JournalError("the backup was made by a newer leafkey; upgrade to restore it")
+    manifest = json.loads(archive.read(MANIFEST))
+    if manifest["version"] > VERSION:
+        raise JournalError("the backup was made by a newer leafkey; upgrade to restore it")
+    if len(archive.infolist()) <= manifest["files"]:
+        raise ValueError("files are missing from it")
     if (damaged := archive.testzip()) is not None:
         raise ValueError(f"{damaged!r} fails its checksum")
     return sum(1 for _ in _finds(archive))
@@ -101,7 +103,11 @@ def _check_content(archive: ZipFile) -> int:
 def _finds(archive: ZipFile) -> Iterator[Find]:
     with archive.open(FINDS) as lines:
         for line in iter(partial(lines.readline, _MAX_LINE), b""):
-            yield rows.as_find(json.loads(line))
+            find = rows.as_find(json.loads(line))
+            names = (find.name, find.common_name)
+            if len(find.note) > MAX_NOTE or max(map(len, names)) > MAX_NAME:
+                raise ValueError("a name or a note is too long")
+            yield find
 
 
 def _photo_entries(archive: ZipFile, find: Find) -> Iterator[str]:
