@@ -36,8 +36,12 @@ class _Wording(NamedTuple):
 _WORDINGS = {
     "cut": _Wording("form", "a less divided blade", "a more divided blade", 0.07),
     "divisions": _Wording("form", "fewer {parts}", "more {parts}", 1.2, "about {:.0f}"),
-    "breadth": _Wording("outline", "{a}narrower {blade}", "{a}broader {blade}", 0.04, "{:.0%} as wide as long"),
-    "widest_at": _Wording("outline", "a lower widest point", "a higher widest point", 0.025, "{:.0%} of the way up"),
+    "breadth": _Wording(
+        "outline", "{a}narrower {blade}", "{a}broader {blade}", 0.04, "{:.0%} as wide as long"
+    ),
+    "widest_at": _Wording(
+        "outline", "a lower widest point", "a higher widest point", 0.025, "{:.0%} of the way up"
+    ),
     "base_angle": _Wording("base", "a narrower base", "a broader base", 10, "{:.0f}°"),
     "apex_angle": _Wording("apex", "a sharper tip", "a blunter tip", 10, "{:.0f}°"),
     "apex_taper": _Wording("apex", "a less drawn-out tip", "a more drawn-out tip", 9),
@@ -47,7 +51,7 @@ _WORDINGS = {
     "tooth_lean": _Wording("margin", "more upright teeth", "more slanting teeth", 0.05),
     "tooth_point": _Wording("margin", "rounder teeth", "sharper teeth", 0.025),
     "toothed_from": _Wording("teeth", "teeth nearer the base", "a longer smooth base", 0.09),
-}  # fmt: skip
+}
 
 
 def contrast(flora: "Flora", identification: Identification) -> Contrast | None:

@@ -24,7 +24,7 @@ BLADE = (176, 210, 150)
 VEIN = (52, 96, 52)
 TOOTH = (214, 72, 0)
 PIT = (0, 92, 190)
-OVERSAMPLING = 2
+OVERSAMPLING = 3
 """Pillow draws without anti-aliasing, so pictures are drawn larger and then shrunk."""
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from leafkey.arrays import Floats
 from leafkey.descriptors.traits import Traits
-from leafkey.explain.words import UNTOOTHED, form_term, margin_term
+from leafkey.explain.words import UNTOOTHED, form_term, margin_term, outline_term
 from leafkey.flora.portrait import Portrait, resample_layout
 from leafkey.margin.curve import unrolled
 from leafkey.margin.sequence import CURVATURE, POSITION, SCALE, Symbols
@@ -18,7 +18,9 @@ from leafkey.vision.curves import Curve, resample_path
 _TOOTHED_POINTS = 700
 _LEAFLET_POINTS = 40
 _PETIOLE = 0.16
+_STALK = 0.07
 _MOST_PAIRS = 12
+_MOST_PINNAE = 4
 
 
 class Figure(NamedTuple):
@@ -36,7 +38,7 @@ def typical_figure(portrait: Portrait, median: Symbols) -> Figure:
         side = _softened(portrait.side, 1 if traits.lobed else 6)
         if margin_term(traits) not in UNTOOTHED:
             side = _with_teeth(side, *_median_teeth(median, traits), traits)
-        figure = Figure([_blade(side)], [np.array([0, 0.96 + 0j]), *_lobe_veins(portrait)])
+        figure = Figure([_blade(side)], _veins(portrait))
     return Figure(figure.blades, [np.array([-_PETIOLE + 0j, 0]), *figure.lines])
 
 
@@ -49,9 +51,11 @@ def _compound(portrait: Portrait) -> Figure:
         # The median margin of a compound leaf records its leaflets, not their teeth.
         places = np.linspace(np.clip(traits.toothed_from, 0.1, 0.5), 0.88, round(traits.teeth) + 1)
         side = _with_teeth(side, places, np.ones(len(places)), traits)
-    leaflet = Figure([_blade(side)], [np.array([0, 0.9 + 0j])])
+    leaflet = Figure([_STALK + (1 - _STALK) * _blade(side)], [np.array([0, 0.9 + 0j])])
 
-    pairs = int(np.clip(traits.divisions // 2, 1, _MOST_PAIRS))
+    pairs = int(
+        np.clip(traits.divisions // 2, 1, _MOST_PINNAE if form == "bipinnate" else _MOST_PAIRS)
+    )
     feet, heights, reaches = resample_layout(portrait.layout, pairs).T
     if form in ("palmate", "trifoliate"):
         return _branched(leaflet, np.zeros(pairs), heights + 1j * reaches, 0)
@@ -59,8 +63,8 @@ def _compound(portrait: Portrait) -> Figure:
     top = max(1 - 1.1 * np.abs(spans).max(), 0.2)
     feet = np.linspace(0, top - 0.25 * top / pairs, pairs)
     if form == "bipinnate":
-        ranks = np.linspace(0.12, 0.78, 5)
-        leaflet = _branched(leaflet, ranks, ranks + 0.1 + 0.17j, 0.8)
+        ranks = np.linspace(0.24, 0.76, 4)
+        leaflet = _branched(Figure(leaflet.blades, []), ranks, ranks + 0.1 + 0.2j, 0.78)
     return _branched(leaflet, feet, feet + spans, top)
 
 
@@ -74,13 +78,19 @@ def _branched(leaflet: Figure, feet: Floats, tips: Curve, top: float) -> Figure:
     return Figure(blades, [np.array([0j, top]), *lines])
 
 
+def _veins(portrait: Portrait) -> list[Curve]:
+    """Veins are not measured, so only those that the outline implies are drawn."""
+    if outline_term(portrait.typical) == "flabellate":
+        veins = [np.array([0, 0.93 * end]) for end in portrait.side[42::8]]
+    else:
+        veins = _lobe_veins(portrait) if portrait.typical.lobed else []
+    return [np.array([0, 0.96 + 0j]), *veins, *(vein.conj() for vein in veins)]
+
+
 def _lobe_veins(portrait: Portrait) -> list[Curve]:
-    """A vein into each lobe of the average outline."""
-    if not portrait.typical.lobed:
-        return []
     palmate = form_term(portrait.typical) == "palmately lobed"
     side = portrait.side
-    feet = np.maximum(side.real - side.imag, 0) * (not palmate)
+    feet = np.maximum(side.real - np.minimum(side.imag, 0.6 * side.real), 0) * (not palmate)
     reach = np.abs(side) if palmate else side.imag + 0.3 * side.real
     window = 7 if palmate else 3
     tips = [
@@ -88,8 +98,7 @@ def _lobe_veins(portrait: Portrait) -> list[Curve]:
         for at in range(window, len(side) - window)
         if reach[at] == reach[at - window : at + window + 1].max()
     ]
-    veins = [feet[at] + np.array([0, 0.92]) * (side[at] - feet[at]) for at in tips]
-    return veins + [vein.conj() for vein in veins]
+    return [feet[at] + np.array([0, 0.92]) * (side[at] - feet[at]) for at in tips]
 
 
 def _median_teeth(median: Symbols, traits: Traits) -> tuple[Floats, Floats]:

@@ -76,7 +76,7 @@ def describe_species(flora: "Flora", name: str) -> tuple[Phrase, ...]:
 
 def describe(traits: Traits) -> tuple[Phrase, ...]:
     form, margin = form_term(traits), margin_term(traits)
-    shape = [_outline(traits), _base(traits), _apex(traits)]
+    shape = [outline_term(traits), _base(traits), _apex(traits)]
     if form == "bipinnate":
         shape = ["not measured"] * 3
     phrases = [Phrase("form", form, GLOSSARY[form].format(_division_count(traits)))]
@@ -125,7 +125,7 @@ def _division_count(traits: Traits) -> str:
     return str(count) if count == 3 else f"about {count}"
 
 
-def _outline(traits: Traits) -> str:
+def outline_term(traits: Traits) -> str:
     if traits.breadth > 1.15 and traits.base_angle < 140 and not traits.lobed:
         return "flabellate"
     if traits.breadth > 0.95:
@@ -139,7 +139,7 @@ def _outline(traits: Traits) -> str:
 
 
 def _base(traits: Traits) -> str:
-    limits = {"attenuate": 55, "cuneate": 115, "rounded": 165, "truncate": 188}
+    limits = {"attenuate": 55, "cuneate": 110, "rounded": 165, "truncate": 188}
     return next((term for term, most in limits.items() if traits.base_angle < most), "cordate")
 
 
@@ -158,7 +158,7 @@ def _teeth(traits: Traits, margin: str) -> Phrase:
     spacing = ("close-set", "well spaced", "far apart")[
         (traits.tooth_spacing > 0.036) + (traits.tooth_spacing > 0.07)
     ]
-    where = ", mostly in the upper half" if traits.toothed_from > 0.42 else ""
-    gloss = where and spacing + where
-    gloss = gloss or f"{spacing}, one every {traits.tooth_spacing:.0%} of the length"
-    return Phrase("teeth", f"about {traits.teeth:.0f} a side", gloss)
+    where = f"one every {traits.tooth_spacing:.0%} of the length"
+    if traits.toothed_from > 0.42:
+        where = "mostly in the upper half"
+    return Phrase("teeth", f"about {traits.teeth:.0f} a side", f"{spacing}, {where}")
