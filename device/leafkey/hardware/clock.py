@@ -76,7 +76,7 @@ class Clock:
         self._root = root
         self._lock = threading.Lock()
         self._told: tuple[float, TimeSource] | None = None
-        with suppress(OSError, ValueError, KeyError, TypeError, OverflowError):
+        with suppress(OSError, ValueError, KeyError, TypeError, OverflowError, HardwareError):
             saved = json.loads(self._file.read_bytes())
             if saved["boot"] == self._boot_id():
                 _plausible(datetime.fromtimestamp(saved["booted_at"] + _uptime(), UTC))
@@ -130,7 +130,8 @@ class Clock:
 
 
 def _uptime() -> float:
-    return time.monotonic()
+    # Linux's monotonic clock stops while a laptop sleeps. Other systems have nothing better.
+    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
 
 
 def _plausible(when: datetime) -> datetime:

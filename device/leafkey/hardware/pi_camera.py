@@ -1,5 +1,7 @@
 """The Pi's own camera, through picamera2."""
 
+import os
+from collections.abc import Container
 from typing import Any
 
 from leafkey.arrays import Picture
@@ -20,33 +22,25 @@ FRAME_RATE = 15
 CAPTURE_SECONDS = 3.0
 # Exposure and white balance are still settling in these.
 WARM_UP_FRAMES = 5
-NO_CAMERA = "no camera found; power off and reseat both ends of its cable"
 
 
 class PiSensor:
     """Configured once: switching modes fragments the memory that camera buffers need."""
 
     def __init__(self, settings: CameraSettings) -> None:
-        picamera2, libcamera = _import_drivers()
+        picamera2, libcamera = import_drivers()
+        self.name = find_pi_camera(picamera2)
+        self._camera = _acquire(picamera2)
         try:
-            self._camera = picamera2.Picamera2()
-        except (IndexError, RuntimeError) as error:
-            # Which of the two means "no camera" depends on picamera2's version.
-            if not picamera2.Picamera2.global_camera_info():
-                raise HardwareError(NO_CAMERA) from None
-            raise HardwareError(
-                f"the camera is busy ({error}); stop the program that is using it"
-            ) from None
-        try:
-            self.name = str(self._camera.camera_properties["Model"])
-            self._configure(settings, libcamera.controls)
+            self._configure(settings.size)
+            self._controls = _controls(self._camera.camera_controls, settings.focus, libcamera)
         except BaseException:
             self._camera.close()
             raise
 
     def start(self) -> None:
-        # Stopping forgets the controls.
-        self._camera.set_controls(self._focus)
+        # picamera2 forgets its controls once it has started with them.
+        self._camera.set_controls(self._controls)
         self._camera.start()
         for _ in range(WARM_UP_FRAMES):
             self.capture()
@@ -73,14 +67,13 @@ class PiSensor:
         finally:
             self._camera.close()
 
-    def _configure(self, settings: CameraSettings, controls: Any) -> None:
+    def _configure(self, size: tuple[int, int]) -> None:
         mode = FULL_VIEW_MODES.get(self.name.partition("_")[0])
         configuration = self._camera.create_preview_configuration(
             # Despite its name, RGB888 is blue, green, red in memory: OpenCV's order.
-            main={"size": settings.size, "format": "RGB888"},
+            main={"size": size, "format": "RGB888"},
             sensor={"output_size": mode} if mode else {},
             buffer_count=BUFFERS,
-            controls={"FrameRate": FRAME_RATE},
         )
         try:
             self._camera.configure(configuration)
@@ -88,18 +81,47 @@ class PiSensor:
             raise HardwareError(
                 f"no room for the camera's buffers ({error.strerror}); lower camera.size"
             ) from None
-        self._focus: dict[str, object] = {}
-        if "AfMode" in self._camera.camera_controls:
-            if settings.focus is None:
-                self._focus["AfMode"] = controls.AfModeEnum.Continuous
-                # The normal range stops short of a leaf held close.
-                self._focus["AfRange"] = controls.AfRangeEnum.Full
-            else:
-                self._focus["AfMode"] = controls.AfModeEnum.Manual
-                self._focus["LensPosition"] = 100 / settings.focus
 
 
-def _import_drivers() -> tuple[Any, Any]:
+def find_pi_camera(picamera2: Any) -> str:
+    """The name of the sensor on the camera connector. It can be asked while that is in use."""
+    cameras = picamera2.Picamera2.global_camera_info()
+    if not cameras:
+        raise HardwareError("no camera found; power off and reseat both ends of its cable")
+    # USB cameras are listed last.
+    if "/usb" in cameras[0]["Id"]:
+        raise HardwareError('the only camera is on USB; set camera.source = "usb"')
+    return str(cameras[0]["Model"])
+
+
+def _acquire(picamera2: Any) -> Any:
+    # In two steps, because a constructor that fails leaves a pipe open, and retrying
+    # would use up the process's files within the hour.
+    camera = picamera2.Picamera2.__new__(picamera2.Picamera2)
+    try:
+        camera.__init__()
+    except (IndexError, RuntimeError):
+        if camera.is_open:
+            camera.close()
+        else:
+            os.close(camera.notifyme_w)
+        raise HardwareError("the camera is busy; stop the program that is using it") from None
+    return camera
+
+
+def _controls(offered: Container[str], focus: float | None, libcamera: Any) -> dict[str, object]:
+    controls: dict[str, object] = {"FrameRate": FRAME_RATE}
+    if "AfMode" not in offered:
+        return controls
+    modes, ranges = libcamera.controls.AfModeEnum, libcamera.controls.AfRangeEnum
+    if focus is None:
+        # The normal range stops short of a leaf held close.
+        return controls | {"AfMode": modes.Continuous, "AfRange": ranges.Full}
+    return controls | {"AfMode": modes.Manual, "LensPosition": 100 / focus}
+
+
+def import_drivers() -> tuple[Any, Any]:
+    """picamera2 and libcamera, which are slow to import and exist only on a Pi."""
     try:
         import libcamera
         import picamera2

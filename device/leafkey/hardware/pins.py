@@ -55,7 +55,7 @@ def find_header_chip(lgpio: Any, devices: Path = Path("/dev")) -> int:
             lgpio.gpiochip_close(handle)
         if label.startswith("pinctrl-"):
             return number
-    raise HardwareError("cannot open the header's GPIO chip; the user must be in the group gpio")
+    raise HardwareError("cannot open the header's GPIO chip; join the group gpio")
 
 
 @contextmanager

@@ -1,17 +1,10 @@
 """Where the device is."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
+from leafkey.journal.find import Position
 
-@dataclass(frozen=True)
-class Fix:
-    """Degrees on WGS 84, and metres."""
-
-    latitude: float
-    longitude: float
-    altitude: float | None = None
-    accuracy: float | None = None
+Fix: TypeAlias = Position
 
 
 class Locator(Protocol):

@@ -1,6 +1,7 @@
 """The device's settings: one TOML file, laid over `defaults.toml`."""
 
 import os
+import re
 import tomllib
 from dataclasses import dataclass
 from importlib import resources
@@ -10,10 +11,12 @@ from typing import Any
 from leafkey.settings.boards import Board, read_board
 from leafkey.settings.table import SettingsError, Table
 
-__all__ = ["Settings", "SettingsError", "load_settings", "parse_settings", "settings_file"]
+__all__ = ["Settings", "SettingsError", "load_settings", "parse_settings"]
 
 FORMAT = 1
 SYSTEM_FILE = Path("/etc/leafkey/settings.toml")
+SYSTEM_DATA_FOLDER = "/var/lib/leafkey"
+USER_DATA_FOLDER = "~/.local/share/leafkey"
 MAX_CHARACTERS = 100_000
 DAY = 86_400
 
@@ -76,9 +79,10 @@ def load_settings(path: Path | None = None) -> Settings:
     path = path or settings_file()
     if path is None:
         return parse_settings()
+    data_folder = SYSTEM_DATA_FOLDER if path == SYSTEM_FILE else USER_DATA_FOLDER
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return parse_settings(file.read(MAX_CHARACTERS + 1))
+            return parse_settings(file.read(MAX_CHARACTERS + 1), data_folder)
     except UnicodeDecodeError:
         raise SettingsError(f"{path} is not UTF-8 text; save it again as UTF-8") from None
     except OSError as error:
@@ -87,14 +91,15 @@ def load_settings(path: Path | None = None) -> Settings:
         raise SettingsError(f"{path}: {error}") from None
 
 
-def parse_settings(text: str = "") -> Settings:
+def parse_settings(text: str = "", data_folder: str = USER_DATA_FOLDER) -> Settings:
+    """The settings in TOML `text`, with `data_folder` unless it names another."""
     if len(text) > MAX_CHARACTERS:
         raise SettingsError(f"over {MAX_CHARACTERS:,} characters; is this the settings file?")
     try:
         given = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{error}; correct that line, and put text in plain quotes") from None
-    defaults = tomllib.loads((resources.files(__name__) / "defaults.toml").read_text("utf-8"))
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(_explain_syntax(error, text)) from None
+    defaults = tomllib.loads(default_text()) | {"data_folder": data_folder}
     table = Table(_overlay(defaults, given))
     # First, since a newer file's other keys may mean anything.
     if table.integer("format", 1, 1000) > FORMAT:
@@ -119,6 +124,20 @@ def parse_settings(text: str = "") -> Settings:
         ),
         kiosk=KioskSettings(round(kiosk.number("quota_megabytes", 1, 10**7) * 10**6)),
         web=WebSettings(web.text("host"), web.integer("port", 0, 65535)),
+    )
+
+
+def default_text() -> str:
+    return (resources.files(__name__) / "defaults.toml").read_text("utf-8")
+
+
+def _explain_syntax(error: Exception, text: str) -> str:
+    """Quotes the line, since tomllib gives only its number."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rpartition("\n")[2]
+    return (
+        f"cannot read {line.strip()[:60]!r}: {error}; "
+        'write each key once, as name = "text", name = 2.5 or name = true'
     )
 
 

@@ -1,0 +1,24 @@
+"""Running one of the system's own programs."""
+
+import subprocess
+
+from leafkey.hardware.errors import HardwareError
+
+# Unmounting waits for a slow stick to finish writing.
+COMMAND_SECONDS = 120
+
+
+def run_command(purpose: str, *command: str) -> str:
+    """Its output, or a `HardwareError` that reads "cannot <purpose> ..."."""
+    try:
+        result = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=COMMAND_SECONDS
+        )
+    except OSError:
+        raise HardwareError(f"cannot {purpose} without {command[0]}; run the installer") from None
+    except subprocess.TimeoutExpired:
+        raise HardwareError(f"cannot {purpose}: {command[0]} does not answer; try again") from None
+    if result.returncode:
+        reason = result.stderr.strip().partition("\n")[0].rpartition(": ")[2].rstrip(".")
+        raise HardwareError(f"cannot {purpose} ({reason}); try again, or run leafkey doctor")
+    return result.stdout

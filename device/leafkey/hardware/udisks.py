@@ -1,0 +1,83 @@
+"""Finding, mounting and releasing a USB stick, through udisks."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from leafkey.errors import LeafkeyError
+from leafkey.hardware.commands import run_command
+from leafkey.hardware.errors import HardwareError
+
+# The formats without owners, on which an unprivileged user can always write.
+STICK_FORMATS = ("vfat", "exfat", "ntfs")
+NO_STICK = "no USB stick found; plug one in and wait a moment"
+PULLED = "the USB stick came out too soon; no find is lost, so plug it in and export again"
+
+
+@contextmanager
+def mounted_stick() -> Iterator[Path]:
+    """The stick's top folder. The block ends well only once all that it wrote is on the stick."""
+    stick = _find_stick()
+    device = stick["path"]
+    if not stick["mountpoint"]:
+        _udisks("open", "mount", device)
+    try:
+        folder = _mount_point(device)
+        if folder is None:
+            raise HardwareError(PULLED)
+        yield folder
+    except BaseException as error:
+        # A pulled stick shows first as any of a dozen errors, none of which says so.
+        if isinstance(error, OSError | LeafkeyError) and _mount_point(device) is None:
+            raise HardwareError(PULLED) from None
+        with suppress(HardwareError):
+            _udisks("release", "unmount", device)
+        raise
+    if _mount_point(device) is None:
+        raise HardwareError(PULLED)
+    _udisks("release", "unmount", device)
+
+
+def _udisks(purpose: str, verb: str, device: str) -> None:
+    options = ("--no-user-interaction", "--block-device", device)
+    run_command(f"{purpose} the USB stick", "udisksctl", verb, *options)
+
+
+def _find_stick() -> dict[str, Any]:
+    """The largest usable volume."""
+    volumes = list(_usb_volumes())
+    if not volumes:
+        raise HardwareError(NO_STICK)
+    usable = [volume for volume in volumes if volume["fstype"] in STICK_FORMATS]
+    if not usable:
+        raise HardwareError("cannot use this USB stick; format it as FAT32 or exFAT")
+    stick = max(usable, key=lambda volume: int(volume["size"]))
+    if stick["ro"]:
+        raise HardwareError("the USB stick is write-protected; unlock it or use another")
+    return stick
+
+
+def _mount_point(device: str) -> Path | None:
+    for volume in _usb_volumes():
+        if volume["path"] == device and volume["mountpoint"]:
+            return Path(volume["mountpoint"])
+    return None
+
+
+def _usb_volumes() -> Iterator[dict[str, Any]]:
+    """Leaves out an empty card reader, and a USB disk that the system itself runs from."""
+    columns = "NAME,PATH,TRAN,FSTYPE,SIZE,RO,MOUNTPOINT"
+    listing = run_command("look for a USB stick", "lsblk", "--json", "--bytes", "--output", columns)
+    for disk in json.loads(listing or "{}").get("blockdevices", ()):
+        volumes = list(_with_descendants(disk))
+        mounts = [volume["mountpoint"] for volume in volumes if volume["mountpoint"]]
+        if disk["tran"] == "usb" and disk["size"] and all("/media/" in path for path in mounts):
+            yield from volumes
+
+
+def _with_descendants(device: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield device
+    for child in device.get("children", ()):
+        yield from _with_descendants(child)
