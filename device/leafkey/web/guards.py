@@ -1,0 +1,122 @@
+"""What every leafkey site refuses: foreign names, cross-site changes, and too much too fast."""
+
+import math
+import re
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, jsonify, request
+from werkzeug.exceptions import (
+    Forbidden,
+    HTTPException,
+    RequestEntityTooLarge,
+    TooManyRequests,
+)
+
+from leafkey.durable import StorageError
+from leafkey.errors import LeafkeyError
+
+# An address, a bare name, or a name in a domain that nobody on the internet can own.
+_LOCAL_HOST = re.compile(
+    r"(\[[0-9a-f:.]+\]|\d+(\.\d+){3}|[\w-]+"
+    r"|[\w.-]+\.(localhost|local|localdomain|lan|home|home\.arpa|internal)\.?)(:\d+)?",
+    re.IGNORECASE | re.ASCII,
+)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # With `no-referrer`, browsers would blank the Origin of our own forms.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class GuardedApp(Flask):
+    upload_limit: Callable[[str, str], int]
+    """The most bytes that a request may carry, from its path and its Cookie header."""
+    render_refusal: Callable[[str], Response]
+    """The response that tells why a request failed."""
+
+
+def guarded_app(import_name: str, max_upload_bytes: float = 20e6) -> GuardedApp:
+    app = GuardedApp(import_name)
+    app.upload_limit = lambda path, cookies: int(max_upload_bytes)
+    app.render_refusal = json_refusal
+
+    @app.before_request
+    def guard() -> None:
+        _require_local_name()
+        if request.method not in ("GET", "HEAD", "OPTIONS"):
+            _require_same_origin()
+        limit = app.upload_limit(request.path, request.headers.get("Cookie", ""))
+        if (request.content_length or 0) > limit:
+            raise RequestEntityTooLarge(f"the upload is over {limit / 1e6:g} MB; send less at once")
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> Response:
+        response = app.render_refusal(error.description or error.name)
+        response.status_code = error.code or 500
+        response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")
+        return response
+
+    @app.errorhandler(LeafkeyError)
+    def explain(error: LeafkeyError) -> Response:
+        response = app.render_refusal(str(error))
+        response.status_code = 507 if isinstance(error, StorageError) else 400
+        return response
+
+    return app
+
+
+def json_refusal(message: str) -> Response:
+    return jsonify(status="error", message=message)
+
+
+class RateLimit:
+    """At most `count` requests in any `seconds`, from all clients together."""
+
+    def __init__(
+        self, count: int, seconds: float, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._times = deque([-math.inf] * count, maxlen=count)
+        self._seconds = seconds
+        self._clock = clock
+        self._lock = threading.Lock()
+
+    def check(self) -> None:
+        """Counts one request, or refuses it with status 429."""
+        with self._lock:
+            now = self._clock()
+            wait = self._times[0] + self._seconds - now
+            if wait > 0:
+                wait = math.ceil(wait)
+                raise TooManyRequests(f"too many tries; wait {wait} s", retry_after=wait)
+            self._times.append(now)
+
+
+def _require_local_name() -> None:
+    """A site on the internet can point its own name at this device, and so pass for it."""
+    if not _LOCAL_HOST.fullmatch(request.headers.get("Host", "localhost")):
+        raise Forbidden("open this device by its IP address or its .local name")
+
+
+def _require_same_origin() -> None:
+    """Browsers say where a request comes from, and pages cannot forge it. Scripts say nothing."""
+    site = request.headers.get("Sec-Fetch-Site", "none")
+    origin = request.headers.get("Origin")
+    try:
+        ours = origin is None or urlsplit(origin).netloc.lower() == request.host.lower()
+    except ValueError:
+        ours = False
+    if site not in ("same-origin", "none") or not ours:
+        raise Forbidden("another site sent this request; use the device's own pages")
