@@ -20,7 +20,7 @@ _LEAST_DEPTH = 0.03
 _LEAST_SHARE_BY_BREADTH = (0.6, 1.0), (0.15, 0.38)
 """Beside deep sinuses, a much shallower one only parts two teeth of the same lobe. In a long
 leaf it is more likely to part two overlapping leaflets."""
-_WIDEST_OPENING = np.radians(145)
+_WIDEST_OPENING = np.radians(153)
 _HAIRPIN = np.radians(15)
 """A slit between two leaflets may close up so far that their tips cross."""
 _MOST_CORNERS = 300

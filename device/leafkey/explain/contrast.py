@@ -1,7 +1,7 @@
 """The one trait of a leaf that speaks most for the first candidate and against the second."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from leafkey.descriptors.traits import Traits, measure_traits
@@ -59,8 +59,9 @@ def contrast(flora: "Flora", identification: Identification) -> Contrast | None:
     evidence, names = identification.evidence, [one.species for one in identification.candidates]
     if evidence is None or evidence.leaf is None or evidence.margin is None or len(names) < 2:
         return None
-    first, second = (flora.portraits[flora.index(name)] for name in names[:2])
-    leaf = measure_traits(evidence.leaf, evidence.margin)
+    portraits = (flora.portraits[flora.index(name)] for name in names[:2])
+    first, second = (replace(one, typical=_as_described(one.typical)) for one in portraits)
+    leaf = _as_described(measure_traits(evidence.leaf, evidence.margin))
     trait = max(
         _comparable(leaf, first.typical, second.typical),
         key=lambda trait: _evidence(trait, leaf, first, second),
@@ -81,9 +82,14 @@ def contrast(flora: "Flora", identification: Identification) -> Contrast | None:
     if terms[0] == terms[1] != terms[2] and wording.topic != "teeth":
         sentence += f": {terms[0]} rather than {terms[2]}"
     elif wording.figure:
-        here, _, there = map(wording.figure.format, values)
-        sentence += f": {here}, where {there} is usual for that species"
+        here, _, there = (wording.figure.format(value) if value else "none" for value in values)
+        sentence += f": {here}, against {there}"
     return Contrast(wording.topic, quality.removeprefix("a ").capitalize(), sentence + ".")
+
+
+def _as_described(traits: Traits) -> Traits:
+    """A margin that the words call entire has no teeth, whatever ripples were counted."""
+    return traits._replace(teeth=0) if margin_term(traits) == "entire" else traits
 
 
 def _comparable(*leaves: Traits) -> list[str]:

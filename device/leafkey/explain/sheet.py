@@ -71,7 +71,7 @@ def _header(sheet: Image.Image, flora: "Flora", identification: Identification) 
         title = "No answer"
     _write(sheet, (_EDGE, 18), title, 36, bold=True)
     reason = contrast(flora, identification)
-    lines = filter(None, [identification.message, reason and reason.sentence])
+    lines = filter(None, [identification.message, reason.sentence if reason else ""])
     for number, line in enumerate(lines):
         _write(sheet, (_EDGE, 68 + 27 * number), line, 20)
 

@@ -144,7 +144,8 @@ def _base(traits: Traits) -> str:
 
 
 def _apex(traits: Traits) -> str:
-    if traits.apex_angle < 80 and traits.apex_taper > 8:
+    # The finer the point, the less it need flare to look drawn out.
+    if traits.apex_angle < 80 and traits.apex_taper > 0.15 * traits.apex_angle:
         return "acuminate"
     limits = {"acute": 90, "obtuse": 130, "rounded": 185}
     return next((term for term, most in limits.items() if traits.apex_angle < most), "emarginate")

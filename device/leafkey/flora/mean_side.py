@@ -25,7 +25,7 @@ def mean_side(sides: Curve, lobed: bool) -> Curve:
         return blend_sides(kept[0], kept, np.ones(len(kept)), lobed)
     # The seed only decides which points are averaged together, and so the number of lobes.
     seeds = kept[:: max(1, len(kept) // 12)]
-    mean = min(seeds, key=lambda seed: float(np.median(_match(seed, kept)[1])))
+    mean: Curve = min(seeds, key=lambda seed: float(np.median(_match(seed, kept)[1])))
     for _ in range(_ROUNDS):
         mean = blend_sides(mean, kept, np.ones(len(kept)), lobed)
     return mean

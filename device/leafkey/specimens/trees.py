@@ -13,10 +13,10 @@ def _norway_maple(rng: Rng) -> Pattern:
     # Points in order from the base; each is followed by a hollow arc of the given depth.
     corners = [
         *[(0, 0.12), (0.2 - 0.11j, -0.2), (0.36 - 0.12j, -0.2), (0.55 - 0.04j, -0.14)],
-        *[(0.46 + 0.12j, -0.16), (0.63 + 0.19j, -0.26), (0.65 + 0.38j, -0.2)],
-        *[(0.74 + 0.63j, -0.2), (0.52 + 0.64j, -0.24), (0.39 + 0.7j, -0.1)],
+        *[(0.46 + 0.12j, -0.16), (0.6 + 0.19j, -0.2), (0.62 + 0.4j, -0.12)],
+        *[(0.7 + 0.66j, -0.13), (0.5 + 0.66j, -0.18), (0.39 + 0.7j, -0.1)],
         *[(0.24 + 0.52j, -0.45), (0.2 + 0.55j, -0.08), (0.28 + 0.8j, -0.28)],
-        *[(0.14 + 0.87j, -0.2), (1.04j, 0)],
+        *[(0.14 + 0.87j, -0.15), (1.04j, 0)],
     ]
     teeth, lobe_tips = [1, 2, 3, 5, 6, 7, 8, 9, 12, 13], [3, 7]
 
@@ -40,13 +40,13 @@ def _norway_maple(rng: Rng) -> Pattern:
 def _silver_birch(rng: Rng) -> Pattern:
     """Triangular, long-pointed and doubly serrate, with an untoothed wedge for a base."""
     drop = rng.uniform(0.06, 0.14) * 1j
-    knots = [0, 0.19 + 0.5 * drop, 0.34 + 0.05j + drop, 0.37 + 0.33j, 0.27 + 0.56j]
-    knots += [0.12 + 0.76j, 0.045 + 0.88j, 1j]
+    knots = [0, 0.19 + 0.5 * drop, 0.34 + 0.05j + drop, 0.37 + 0.33j, 0.28 + 0.54j]
+    knots += [0.13 + 0.72j, 0.04 + 0.85j, 1j]
 
     def side() -> Side:
         count = int(rng.integers(25, 29))
         main = np.arange(count) % 3 == 1
-        heights = np.where(main, 0.032, 0.017) * rng.uniform(0.8, 1.2, count)
+        heights = np.where(main, 0.036, 0.015) * rng.uniform(0.8, 1.2, count)
         heights *= np.interp(np.arange(count), [0, 5, count - 6, count], [0.5, 1, 1, 0.5])
         edge = spline(shaken(knots, 0.007, rng), 600)
         edge, tips = toothed(edge, spaced(count, 0.22, 0.94, rng), heights, lean=0.7, hollow=1.1)
@@ -57,7 +57,7 @@ def _silver_birch(rng: Rng) -> Pattern:
 
 def _sweet_chestnut(rng: Rng) -> Pattern:
     """Long and narrow, with a straight vein running into each bristle-tipped tooth."""
-    knots = [0, 0.08 + 0.06j, 0.14 + 0.22j, 0.16 + 0.43j, 0.13 + 0.65j, 0.065 + 0.85j, 1j]
+    knots = [0, 0.07 + 0.07j, 0.135 + 0.24j, 0.165 + 0.47j, 0.14 + 0.68j, 0.065 + 0.86j, 1j]
     count = int(rng.integers(17, 21))
 
     def side() -> Side:
@@ -74,12 +74,12 @@ def _sessile_oak(rng: Rng) -> Pattern:
 
     def side() -> Side:
         heights = spaced(int(rng.integers(6, 8)), rng.uniform(0.17, 0.23), 0.92, rng)
-        reach = np.interp(heights, [0, 0.2, 0.42, 0.6, 0.78, 1], [0, 0.13, 0.25, 0.3, 0.23, 0.05])
+        reach = np.interp(heights, [0, 0.2, 0.45, 0.65, 0.8, 1], [0, 0.11, 0.23, 0.3, 0.26, 0.07])
         tips = reach * rng.uniform(0.92, 1.08, len(reach)) + 1j * heights
         knots = [0j, 0.045 + 0.07j]
         for tip, gap in zip(tips, np.gradient(heights), strict=True):
             heading = np.exp(1j * (0.45 + 0.6 * tip.imag))
-            girth, depth = 0.27 * gap, 0.42 * tip.real
+            girth, depth = 0.28 * gap, 0.36 * tip.real
             knots += [tip + heading * girth * (-0.9 - 1j), tip, tip + heading * girth * (-0.8 + 1j)]
             knots.append(tip + heading * (-depth + 1.45j * girth))
         edge = spline([*knots[:-1], 0.045 + 0.945j, 0.03 + 0.985j, 1j], 600)
