@@ -37,20 +37,26 @@ class GpioButtons:
         if not pins:
             raise HardwareError("this board has no buttons; list their pins in the settings")
         with ExitStack() as opened:
-            for key, numbers in pins.items():
-                for number in numbers:
-                    opened.enter_context(closing(_Button(key, number, on_press, hold_seconds)))
-            self._buttons = opened.pop_all()
+            self._buttons = [
+                opened.enter_context(closing(_Button(key, number, on_press, hold_seconds)))
+                for key, numbers in pins.items()
+                for number in numbers
+            ]
+            opened.pop_all()
+
+    def keys_down(self) -> set[Key]:
+        return {button.key for button in self._buttons if button.is_down}
 
     def close(self) -> None:
-        self._buttons.close()
+        for button in self._buttons:
+            button.close()
 
 
 class _Button:
     def __init__(
         self, key: Key, pin: int, on_press: Callable[[Press], object], hold_seconds: float
     ) -> None:
-        self._key = key
+        self.key = key
         self._on_press = on_press
         self._scrolls = key in SCROLLING_KEYS
         # Whichever of the release and the hold takes this first reports the press.
@@ -68,6 +74,10 @@ class _Button:
         self._device.when_released = self._released
         self._device.when_held = self._held
 
+    @property
+    def is_down(self) -> bool:
+        return bool(self._device.is_pressed)
+
     def close(self) -> None:
         self._device.close()
 
@@ -83,13 +93,13 @@ class _Button:
 
     def _held(self) -> None:
         # Debouncing can lose a release, and a tap must never pass for the hold that powers off.
-        still_down = self._device.is_pressed
+        still_down = self.is_down
         if self._pending.acquire(blocking=False) or (self._scrolls and still_down):
             self._report(held=still_down)
 
     def _report(self, held: bool) -> None:
         try:
-            self._on_press(Press(self._key, held))
+            self._on_press(Press(self.key, held))
         except Exception:
             # All buttons share one lgpio thread, which an exception would end for good.
-            log.exception("a press of %s was lost", self._key)
+            log.exception("a press of %s was lost", self.key)

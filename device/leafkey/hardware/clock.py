@@ -23,7 +23,9 @@ log = logging.getLogger(__name__)
 # Earlier than this is a clock that was never set, or a GPS receiver whose week counter wrapped.
 EARLIEST = datetime(2025, 1, 1, tzinfo=UTC)
 LATEST = datetime(2100, 1, 1, tzinfo=UTC)
-TOLERANCE_SECONDS = 5
+DRIFT_SECONDS = 5
+# People set the time to the minute, and by a watch.
+WATCH_ERROR_SECONDS = 300
 
 
 class TimeSource(StrEnum):
@@ -96,12 +98,12 @@ class Clock:
         when = _plausible(when)
         with self._lock:
             now = self.now()
-            agrees = abs((now.time - when).total_seconds()) < TOLERANCE_SECONDS
-            if now.source is TimeSource.NETWORK and not agrees and source is TimeSource.USER:
-                raise HardwareError(
-                    "the clock is already set from the network; check the time zone"
-                )
-            if now.source is TimeSource.NETWORK or (agrees and now.source is source):
+            difference = abs((now.time - when).total_seconds())
+            if now.source is TimeSource.NETWORK:
+                if source is TimeSource.USER and difference > WATCH_ERROR_SECONDS:
+                    raise HardwareError("the clock is already set from the network; check the zone")
+                return
+            if now.source is source and difference < DRIFT_SECONDS:
                 return
             booted_at = when.timestamp() - _uptime()
             self._told = booted_at, source
@@ -126,7 +128,7 @@ class Clock:
             chip = int((self._root / "sys/class/rtc/rtc0/since_epoch").read_text())
         except (OSError, ValueError):
             return False
-        return system >= EARLIEST and abs(chip - system.timestamp()) < TOLERANCE_SECONDS
+        return system >= EARLIEST and abs(chip - system.timestamp()) < DRIFT_SECONDS
 
 
 def _uptime() -> float:

@@ -52,6 +52,8 @@ class FramebufferScreen:
             self._draw(self._image)
 
     def close(self) -> None:
+        if self._file.closed:
+            return
         # An answer left on the screen would pass for a working device.
         with suppress(HardwareError, OSError), self._file:
             self._draw(Image.new("RGB", self.size))

@@ -60,7 +60,7 @@ class SystemHost:
     def set_time(self, time: datetime) -> None:
         # timedatectl refuses while network time is switched on, even with no network in reach.
         unit = f"leafkey-clock@{round(time.timestamp())}.service"
-        run_command("set the clock", "systemctl", "--no-ask-password", "start", unit)
+        run_command("set the clock", "systemctl", "--no-ask-password", "--no-block", "start", unit)
 
     def mounted_stick(self) -> AbstractContextManager[Path]:
         return mounted_stick()

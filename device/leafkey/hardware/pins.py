@@ -10,8 +10,7 @@ from typing import Any
 import gpiozero
 
 from leafkey.hardware.errors import HardwareError
-
-SPI_MISO = 9
+from leafkey.settings.boards import SPI0_MISO
 
 
 @functools.cache
@@ -66,6 +65,6 @@ def claiming(pin: int) -> Iterator[None]:
     # lgpio's errors pass through gpiozero, and have no narrower base.
     except Exception as error:
         remedy = "stop the program or overlay that is using it"
-        if pin == SPI_MISO:
+        if pin == SPI0_MISO:
             remedy = "put dtoverlay=spi0-2cs,no_miso in config.txt, as the installer does; reboot"
         raise HardwareError(f"cannot use GPIO {pin} ({error}); {remedy}") from None

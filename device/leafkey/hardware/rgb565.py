@@ -1,6 +1,5 @@
 """The 16-bit pixels that panels and framebuffers take."""
 
-import cv2
 import numpy as np
 from PIL import Image
 
@@ -9,6 +8,6 @@ from leafkey.arrays import Integers
 
 def rgb565(image: Image.Image) -> Integers:
     """Height x width words: five bits of red at the top, six of green, five of blue."""
-    # OpenCV names the layout from its lowest bits.
-    pairs = cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR565)
-    return pairs.view(np.uint16)[..., 0]
+    # Not with OpenCV, whose import would hold up the start-up screen for seconds.
+    red, green, blue = (np.asarray(band, np.uint16) for band in image.convert("RGB").split())
+    return red >> 3 << 11 | green >> 2 << 5 | blue >> 3

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from leafkey.hardware.keys import Key
 from leafkey.settings.table import Table
 
 HEADER_PINS = (0, 27)
-# The kernel's SPI driver owns these. MISO (9) is missing because an overlay can free it.
+# The kernel's SPI driver owns these pins. An overlay can make it give up MISO.
 SPI0_PINS = (7, 8, 10, 11)
+SPI0_MISO = 9
 PANEL_PINS = ("data_command", "reset", "backlight")
 
 
@@ -44,6 +46,18 @@ class Board:
     screen: Panel | Framebuffer | None
     buttons: Mapping[Key, tuple[int, ...]]
     """The pins of all four keys, or nothing."""
+
+    @property
+    def spi_overlay(self) -> str | None:
+        """What config.txt must name after `dtoverlay=` for the panel to work."""
+        panel = self.screen
+        if not isinstance(panel, Panel):
+            return None
+        bus, chip_select = panel.spi
+        if bus:
+            return f"spi{bus}-{chip_select + 1}cs"
+        pins = (panel.data_command, panel.reset, panel.backlight, *chain(*self.buttons.values()))
+        return "spi0-2cs,no_miso" if SPI0_MISO in pins else "spi0-2cs"
 
 
 def read_board(name: str, table: Table) -> Board:

@@ -1,0 +1,47 @@
+"""`leafkey doctor`."""
+
+import logging
+import os
+import pwd
+import sys
+import tempfile
+from contextlib import suppress
+
+import click
+
+from leafkey.doctor.examination import examine
+from leafkey.doctor.finding import Level
+from leafkey.settings import SYSTEM_FILE, settings_file
+
+COLOURS = {Level.OK: "green", Level.NOTE: "yellow", Level.FAIL: "red"}
+
+
+@click.command()
+def command() -> None:
+    """Check each part of the device, and name the fix for each fault.
+
+    The exit status is 1 if anything failed.
+    """
+    file = settings_file()
+    if file == SYSTEM_FILE and os.geteuid() == 0:
+        _become_service_user()
+    # Every fault is in the report already.
+    logging.getLogger("leafkey").addHandler(logging.NullHandler())
+    failed = False
+    for part, finding in examine(file):
+        level = click.style(f"{finding.level:4}", fg=COLOURS[finding.level])
+        click.echo(f"{level}  {part:10}  {finding.text}")
+        failed |= finding.failed
+    sys.exit(int(failed))
+
+
+def _become_service_user() -> None:
+    """Root may open anything, so its checks would pass where the service fails."""
+    with suppress(KeyError):
+        user = pwd.getpwnam("leafkey")
+        os.initgroups(user.pw_name, user.pw_gid)
+        os.setgid(user.pw_gid)
+        os.setuid(user.pw_uid)
+        os.environ["HOME"] = user.pw_dir
+        # lgpio needs a working directory that it can write to.
+        os.chdir(tempfile.gettempdir())

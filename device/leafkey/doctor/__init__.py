@@ -1,0 +1,1 @@
+"""`leafkey doctor`: checks each part in turn, and names the fix for each fault."""

@@ -1,0 +1,63 @@
+"""The checks in order. One that fails, however badly, does not stop the rest."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from leafkey.doctor import service as installed
+from leafkey.doctor.finding import Finding, Level
+from leafkey.doctor.software import check_flora, check_libraries
+from leafkey.errors import LeafkeyError
+from leafkey.settings import Settings, SettingsError, load_settings
+
+
+def examine(settings_file: Path | None) -> Iterator[tuple[str, Finding]]:
+    """Each part's name and finding, as soon as it is known."""
+    libraries = check_libraries()
+    yield "libraries", libraries
+    try:
+        settings = load_settings(settings_file)
+    except SettingsError as error:
+        yield "settings", Finding(str(error), Level.FAIL)
+        return
+    yield "settings", Finding(f"{settings_file or 'the defaults'}, board {settings.board.name}")
+    try:
+        checks = _checks(settings)
+    except Exception:
+        if libraries.failed:
+            return
+        raise
+    for part, check in checks.items():
+        try:
+            yield part, check()
+        except LeafkeyError as error:
+            yield part, Finding(str(error), Level.FAIL)
+        except Exception as error:
+            yield part, Finding(f"could not be checked ({error!r})", Level.FAIL)
+
+
+def _checks(settings: Settings) -> dict[str, Callable[[], Finding]]:
+    # Imported late, so that a broken library is reported instead of ending the program.
+    from leafkey.doctor import parts, storage
+
+    service = installed.find_service()
+
+    def unless_in_use(check: Callable[[Settings], Finding]) -> Callable[[], Finding]:
+        if service and service.running:
+            advice = f"in use; to test it, first run: sudo systemctl stop {service.name}"
+            return partial(Finding, advice, Level.NOTE)
+        return partial(check, settings)
+
+    return {
+        "board": partial(parts.check_board, settings),
+        "storage": partial(storage.check_storage, settings.data_folder),
+        "flora": partial(check_flora, settings.data_folder),
+        "config.txt": partial(installed.check_boot_config, settings),
+        "camera": unless_in_use(parts.check_camera),
+        "screen": unless_in_use(parts.check_screen),
+        "buttons": unless_in_use(parts.check_buttons),
+        "position": partial(parts.check_position, settings),
+        "clock": partial(parts.check_clock, settings),
+        "password": partial(installed.check_password, settings, service),
+        "service": partial(installed.check_service, service, settings),
+    }

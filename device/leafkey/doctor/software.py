@@ -1,0 +1,53 @@
+"""Checks of the libraries and the flora.
+
+Nothing is imported until it is checked, since any of it may be what is broken.
+"""
+
+import importlib
+import importlib.util
+import platform
+import sys
+from pathlib import Path
+
+from leafkey.doctor.finding import Finding, Level
+
+REINSTALL = "run the installer again"
+NATIVE_MODULES = ("leafkey.native._edit", "leafkey.native._vision")
+
+
+def check_libraries() -> Finding:
+    """The installer runs this too, and keeps the old release if it fails."""
+    names = ["numpy", "cv2", "PIL", "pillow_heif", "gpiozero", *NATIVE_MODULES]
+    if importlib.util.find_spec("picamera2"):
+        names.append("picamera2")
+    modules = {}
+    for name in names:
+        try:
+            modules[name] = importlib.import_module(name)
+        except Exception as error:
+            cause = " ".join(str(error).split())[:200]
+            return Finding(f"{name} cannot be imported ({cause}); {REINSTALL}", Level.FAIL)
+    if "picamera2" in modules and len(copies := _copies_of("numpy")) > 1:
+        return Finding(
+            f"{copies[0]} hides the system's numpy, which picamera2 needs; {REINSTALL}", Level.FAIL
+        )
+    return Finding(
+        f"Python {platform.python_version()}, numpy {modules['numpy'].__version__}, "
+        f"OpenCV {modules['cv2'].__version__}, Pillow {modules['PIL'].__version__}"
+    )
+
+
+def check_flora(data_folder: Path) -> Finding:
+    from leafkey.shelf import Shelf
+
+    shelf = Shelf(data_folder)
+    count = len(shelf.flora.species)
+    if shelf.notice:
+        return Finding(shelf.notice, Level.FAIL)
+    return Finding(f"{shelf.chosen}, {count} species")
+
+
+def _copies_of(package: str) -> list[Path]:
+    """In the order that Python looks for them."""
+    places = (Path(folder, package).resolve() for folder in sys.path)
+    return list(dict.fromkeys(place for place in places if (place / "__init__.py").exists()))

@@ -1,0 +1,238 @@
+#!/bin/bash
+# Installs, upgrades or removes leafkey on Raspberry Pi OS. It is safe to run again.
+set -euo pipefail
+umask 022
+
+readonly PREFIX=/opt/leafkey
+readonly CURRENT=$PREFIX/current
+readonly UNITS=/etc/systemd/system
+readonly RULES=/etc/polkit-1/rules.d/50-leafkey.rules
+readonly COMMAND=/usr/local/bin/leafkey
+readonly SETTINGS=/etc/leafkey/settings.toml
+readonly DATA=/var/lib/leafkey
+readonly BOOT_CONFIG=/boot/firmware/config.txt
+readonly MODES=(handheld kiosk)
+# The last release that accepts Bookworm's numpy. It works with Trixie's too.
+readonly OPENCV=opencv-python-headless==4.11.0.86
+HERE=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+
+mode='' board='' deep='' password_from_stdin='' uninstall='' scratch='' release='' needs=''
+changes=()
+packages=(gcc libc6-dev python3-dev python3-numpy python3-venv polkitd udisks2 util-linux-extra)
+
+usage() {
+    cat <<END
+Usage: sudo systemd/install.sh [OPTION]...
+Run it again to upgrade. Finds are kept, and so is every choice that is not named again.
+
+  --mode handheld|kiosk  what starts at boot (at first: handheld)
+  --board NAME           display-hat-mini, waveshare-1in3, hdmi, headless, or one of your own
+                         (at first: display-hat-mini, or hdmi for a kiosk)
+  --camera SOURCE        pi or usb (at first: pi)
+  --gps                  install gpsd, and take position and time from it
+  --network              open the web pages to the local network
+  --deep                 add the slower, more accurate recogniser
+  --password-stdin       read the owner's password from standard input instead of asking
+  --uninstall            remove everything but the finds and the settings
+END
+}
+
+say() { echo "==> $*"; }
+
+fail() {
+    echo "install.sh: $1" >&2
+    exit "${2:-1}"
+}
+
+read_options() {
+    local option value
+    while (($#)); do
+        option=${1%%=*}
+        case $1 in
+        --mode=* | --board=* | --camera=*) value=${1#*=} ;;
+        --mode | --board | --camera) value=${2:-} && shift $(($# > 1)) ;;
+        *) option=$1 value=none ;;
+        esac
+        [[ $value && $value != -* ]] || fail "$option needs a value; see --help" 2
+        case $option in
+        --mode) mode=$value ;;
+        --board) board=$value ;;
+        --camera) changes+=("camera.source=$value") ;;
+        --gps) changes+=(gpsd.enabled=true) packages+=(gpsd) ;;
+        --network) changes+=(web.host=0.0.0.0 handheld.serve_owner_pages=true) ;;
+        --deep) deep=yes ;;
+        --password-stdin) password_from_stdin=yes ;;
+        --uninstall) uninstall=yes ;;
+        -h | --help) usage && exit ;;
+        *) fail "unknown option $option; see --help" 2 ;;
+        esac
+        shift
+    done
+    [[ $mode =~ ^(handheld|kiosk|)$ ]] || fail "--mode must be handheld or kiosk, not $mode" 2
+}
+
+recall_choices() {
+    if [[ ! $mode ]]; then
+        mode=handheld
+        [[ ! -L $UNITS/multi-user.target.wants/leafkey-kiosk.service ]] || mode=kiosk
+    fi
+    [[ $board || -e $SETTINGS || $mode != kiosk ]] || board=hdmi
+    [[ ! $board ]] || changes+=("board=$board")
+    [[ ! -e $CURRENT/with-deep ]] || deep=yes
+}
+
+systemd_is_running() { [[ -d /run/systemd/system ]]; }
+
+as_service_user() { (cd / && runuser -u leafkey -- "$@"); }
+
+install_packages() {
+    [[ $(dpkg --print-architecture) == *64 ]] || fail "leafkey needs the 64-bit Raspberry Pi OS"
+    # picamera2 must come from apt, to match the system's libcamera.
+    [[ ! -e /etc/rpi-issue ]] || packages+=(python3-picamera2 python3-lgpio python3-spidev)
+    local package missing=()
+    for package in "${packages[@]}"; do
+        [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "Installing ${missing[*]}"
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+create_user() {
+    getent passwd leafkey >/dev/null ||
+        useradd --system --user-group --no-create-home --home-dir $DATA --shell /usr/sbin/nologin leafkey
+    local group
+    for group in video spi gpio; do
+        groupadd --system --force $group
+        usermod --append --groups $group leafkey
+    done
+    install -d -m 700 -o leafkey -g leafkey $DATA
+}
+
+# Each release is built beside the running one, which a failure therefore leaves working.
+build_release() {
+    say "Building leafkey"
+    mkdir -p $PREFIX
+    release=$(mktemp -d $PREFIX/release-XXXX)
+    chmod 755 "$release"
+    # /tmp may be in memory. The build works on a copy, to leave nothing of root's in the checkout.
+    scratch=$(mktemp -d /var/tmp/leafkey-XXXX)
+    mkdir "$scratch/source"
+    tar -C "$HERE/.." -c --exclude='*.so' --exclude=__pycache__ --exclude='*.egg-info' \
+        pyproject.toml setup.py MANIFEST.in README.md csrc device models | tar -C "$scratch/source" -x
+
+    /usr/bin/python3 -m venv --system-site-packages "$release"
+    # picamera2 is compiled against the system's numpy, and cannot be imported with any other.
+    local numpy
+    numpy=$(/usr/bin/python3 -I -c 'import numpy; print(numpy.__version__)')
+    printf '%s\n' "numpy==$numpy" $OPENCV >"$scratch/constraints.txt"
+    TMPDIR=$scratch "$release/bin/pip" install --quiet --no-cache-dir --prefer-binary \
+        --constraint "$scratch/constraints.txt" "$scratch/source${deep:+[deep]}"
+    [[ ! $deep ]] || touch "$release/with-deep"
+    as_service_user "$release/bin/python" -I - <<'END' || fail "the new release does not work"
+import sys
+from leafkey.doctor.software import check_libraries
+finding = check_libraries()
+sys.exit(finding.text if finding.failed else 0)
+END
+}
+
+configure() {
+    needs=$("$release/bin/python" -I "$HERE/configure.py" $SETTINGS $BOOT_CONFIG "${changes[@]}")
+    [[ ! $deep ]] || as_service_user "$release/bin/leafkey" fetch deep
+}
+
+set_password() {
+    if [[ $password_from_stdin ]]; then
+        as_service_user "$release/bin/leafkey" password --stdin
+    elif [[ $needs == *password* && ($mode == kiosk || $needs == *pages*) ]]; then
+        if [[ -t 0 ]]; then
+            say "Choose a password for the owner's pages"
+            as_service_user "$release/bin/leafkey" password && return
+        fi
+        say "The owner's pages stay locked until you run: sudo -u leafkey leafkey password"
+    fi
+}
+
+switch_to_release() {
+    # The release reaches the card before the link to it does, in case the power fails.
+    sync --file-system $PREFIX
+    ln -sfn "$release" $PREFIX/next
+    mv -T $PREFIX/next $CURRENT
+    ln -sfn $CURRENT/bin/leafkey $COMMAND
+}
+
+install_units() {
+    install -m 644 "$HERE"/*.service $UNITS
+    install -D -m 644 "$HERE/leafkey.rules" $RULES
+    local each
+    for each in "${MODES[@]}"; do
+        install -D -m 644 "$HERE/device.conf" "$UNITS/leafkey-$each.service.d/device.conf"
+    done
+    local wanted=("leafkey-$mode.service")
+    [[ $needs != *console* ]] || wanted+=(leafkey-console.service)
+    systemctl --quiet disable leafkey-{handheld,kiosk,console}.service
+    systemctl --quiet enable "${wanted[@]}"
+    sync --file-system $UNITS
+    if systemd_is_running; then
+        systemctl restart "leafkey-$mode.service" ||
+            fail "leafkey is installed but did not start; run: sudo leafkey doctor"
+    fi
+}
+
+# Runs however the script ends: removes a half-built release, or the one that was replaced.
+tidy() {
+    local each
+    for each in "$PREFIX"/release-* "$scratch"; do
+        [[ $each -ef $CURRENT ]] || rm -rf "$each"
+    done
+}
+
+remove_leafkey() {
+    local unit
+    for unit in leafkey-{handheld,kiosk,console}.service; do
+        [[ -e $UNITS/$unit ]] || continue
+        ! systemd_is_running || systemctl stop "$unit"
+        systemctl --quiet disable "$unit"
+        rm -f "$UNITS/$unit" "$UNITS/$unit.d/device.conf"
+        [[ ! -d $UNITS/$unit.d ]] || rmdir --ignore-fail-on-non-empty "$UNITS/$unit.d"
+    done
+    rm -rf $PREFIX $COMMAND $RULES $UNITS/leafkey-clock@.service
+    [[ ! -e $BOOT_CONFIG ]] || restore_boot_config $BOOT_CONFIG
+    ! systemd_is_running || systemctl daemon-reload
+    say "Removed. The finds are still in $DATA, and the settings in $SETTINGS"
+}
+
+restore_boot_config() {
+    sed -i '/^# leafkey begin/,/^# leafkey end/d; s/^# leafkey disabled: //' "$1"
+    sync "$1"
+}
+
+main() {
+    read_options "$@"
+    ((EUID == 0)) || fail "run it with sudo"
+    exec 9>/run/leafkey-install.lock
+    flock --nonblock 9 || fail "another install.sh is running; wait for it"
+    if [[ $uninstall ]]; then
+        remove_leafkey
+        return
+    fi
+    recall_choices
+    # Standard input may hold the password, which apt and pip must not swallow.
+    install_packages </dev/null 9>&-
+    create_user
+    trap tidy EXIT
+    build_release </dev/null
+    configure </dev/null
+    set_password
+    switch_to_release
+    install_units
+    say "Installed as a $mode. Settings are in $SETTINGS"
+    [[ $needs != *reboot* && $needs != *console* ]] || say "Reboot to bring up the screen"
+    say "Check each part with: sudo leafkey doctor"
+}
+
+# Tests read the functions without running them.
+[[ ${BASH_SOURCE[0]} != "$0" ]] || main "$@"

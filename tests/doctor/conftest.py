@@ -1,0 +1,1 @@
+from tests.hardware.fixtures import pins, program, rig  # noqa: F401

@@ -1,0 +1,119 @@
+"""What can be tested without root. trial.sh runs the whole installer in a throwaway system."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from leafkey.settings import SettingsError, default_text, load_settings, parse_settings
+from systemd.configure import main, with_setting
+
+INSTALLER = Path(__file__).parents[2] / "systemd/install.sh"
+CONFIG = b"# r\xe9glages\ndtparam=spi=on\ncamera_auto_detect=1\n\n[pi5]\ndtoverlay=nospi10\n"
+
+
+def call(function, *arguments):
+    """Runs functions of the installer, never its `main`."""
+    command = ["bash", "-c", f'source "{INSTALLER}"; {function}', "test", *arguments]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "config.txt").write_bytes(CONFIG)
+    return tmp_path / "etc/settings.toml", tmp_path / "config.txt"
+
+
+def configure(files, *changes):
+    result = CliRunner().invoke(main, [*map(str, files), *changes])
+    return result.output.split() if result.exit_code == 0 else result.output
+
+
+def test_the_scripts_pass_shellcheck():
+    scripts = [INSTALLER, Path(__file__).with_name("trial.sh")]
+    result = subprocess.run(["shellcheck", *scripts], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+
+
+def test_options_become_changes_to_the_settings():
+    options = ["--mode=kiosk", "--camera", "usb:1", "--gps", "--board", "hdmi"]
+    result = call('read_options "$@"; echo "$mode $board ${changes[*]} ${packages[-1]}"', *options)
+    assert result.stdout == "kiosk hdmi camera.source=usb:1 gpsd.enabled=true gpsd\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--mode toaster", "handheld or kiosk"),
+        ("--board", "--board needs a value"),
+        ("--board --gps", "--board needs a value"),
+        ("--uninstall=no", "unknown option"),
+    ],
+)
+def test_a_wrong_call_is_refused(options, message):
+    result = call('read_options "$@"', *options.split())
+    assert (result.returncode, message in result.stderr) == (2, True)
+
+
+def test_a_first_install_frees_gpio_9_and_a_second_changes_nothing(files):
+    assert configure(files) == ["reboot", "password"]
+    assert files[0].read_text() == default_text()
+    lines = files[1].read_bytes().splitlines()
+    assert lines[-3:-1] == [b"[all]", b"dtoverlay=spi0-2cs,no_miso"]
+    assert b"dtparam=spi=on" not in lines
+    assert configure(files) == ["password"]
+
+
+def test_lines_added_after_ours_keep_their_place(files):
+    configure(files)
+    files[1].write_bytes(edited := files[1].read_bytes() + b"enable_uart=1\n")
+    assert "reboot" not in configure(files)
+    assert files[1].read_bytes() == edited
+
+
+def test_changing_the_board_changes_the_overlay(files):
+    configure(files)
+    configure(files, "board=waveshare-1in3")
+    assert files[1].read_bytes().count(b"spi0-2cs") == files[1].read_bytes().count(b"2cs\n") == 1
+    assert "console" in configure(files, "board=hdmi")
+    assert files[1].read_bytes() == CONFIG
+
+
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
+def test_uninstalling_puts_config_txt_back(files, newline):
+    files[1].write_bytes(original := CONFIG.replace(b"\n", newline))
+    configure(files)
+    assert call('restore_boot_config "$1"', files[1]).returncode == 0
+    assert files[1].read_bytes() == original
+
+
+def test_the_owners_own_settings_survive_an_upgrade(files):
+    configure(files, "web.host=0.0.0.0")
+    text = files[0].read_text().replace("dim_after = 45", "dim_after = 7")
+    files[0].write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert "pages" in configure(files, "gpsd.enabled=true", "handheld.serve_owner_pages=true")
+    settings = load_settings(files[0])
+    assert (settings.web.host, settings.gpsd.host) == ("0.0.0.0", "127.0.0.1")
+    assert (settings.handheld.dim_after, settings.gpsd.enabled) == (7, True)
+    assert files[0].read_text().count("#") == default_text().count("#")
+
+
+def test_an_unknown_board_changes_nothing(files):
+    assert 'board must be "display-hat-mini"' in configure(files, "board=hat")
+    assert not files[0].exists()
+    assert files[1].read_bytes() == CONFIG
+
+
+@pytest.mark.parametrize("text", ["", "[camera]", "[web]\nport = 1\n[camera] # mine\nsource='pi'"])
+def test_a_key_is_set_wherever_it_is_missing(text):
+    settings = parse_settings(
+        with_setting(with_setting(text, "camera.source", "usb"), "board", "hdmi")
+    )
+    assert (settings.camera.source, settings.board.name) == ("usb", "hdmi")
+
+
+def test_a_layout_that_cannot_be_edited_is_left_to_the_owner():
+    with pytest.raises(SettingsError, match="edit the settings file"):
+        with_setting("camera = { source = 'pi' }", "camera.source", "usb")
