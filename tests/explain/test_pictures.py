@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from leafkey.descriptors.traits import measure_traits
 from leafkey.explain.alignment import alignment_image
 from leafkey.explain.drawing import BLADE, PIT, TOOTH, marked_leaf, typical_leaf, typical_leaf_image
 from leafkey.explain.sheet import explanation_sheet
-from leafkey.explain.words import describe_leaf, describe_species
+from leafkey.explain.words import form_term
 from leafkey.identification import Candidate, Identification, Status
 from leafkey.margin.teeth import WEIGHTS, read_margin
 from leafkey.specimens import draw_specimen
@@ -29,9 +30,11 @@ def test_a_typical_leaf_reads_back_as_its_species(species):
     [blade] = blades(typical_leaf(flora(), species))
     outline = as_points(resample(500 * as_curve(blade), OUTLINE_POINTS))
     leaf = Leaf(np.zeros((1, 1, 3), np.uint8), outline, OUTLINE_POINTS // 2, outline[:0])
-    form_and_outline = describe_leaf(leaf, read_margin(leaf))[:2]
-    expected = describe_species(flora(), species)[:2]
-    assert [phrase.term for phrase in form_and_outline] == [phrase.term for phrase in expected]
+    drawn = measure_traits(leaf, read_margin(leaf))
+    usual = flora().portraits[flora().index(species)].typical
+    assert form_term(drawn) == form_term(usual)
+    assert drawn.breadth == pytest.approx(usual.breadth, rel=0.12)
+    assert drawn.base_angle == pytest.approx(usual.base_angle, abs=12)
 
 
 def test_a_typical_leaf_fills_its_picture():

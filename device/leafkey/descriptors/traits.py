@@ -162,8 +162,11 @@ def _ends(sides: tuple[Curve, Curve]) -> tuple[float, float, float]:
 
 
 def _opening(side: Curve, reach: float) -> float:
-    """The angle from the axis at which a side first gets `reach` away from its start."""
-    point = side[np.argmax(np.abs(side) >= reach)]
+    """The angle from the axis at which a side lies, about `reach` away from its start."""
+    distances = np.abs(side)
+    # A stretch is averaged, since any one point may be on a tooth.
+    near, far = (int(np.argmax(distances >= share * reach)) for share in (0.7, 1.3))
+    point = side[near : max(near, far) + 1].sum()
     return float((np.degrees(np.angle(point)) + 90) % 360 - 90)
 
 

@@ -60,6 +60,8 @@ def _compound(portrait: Portrait) -> Figure:
     if form in ("palmate", "trifoliate"):
         return _branched(leaflet, np.zeros(pairs), heights + 1j * reaches, 0)
     spans = heights - feet + 1j * reaches
+    # Any steeper, and the top pair would hide the end leaflet.
+    spans = np.abs(spans) * np.exp(1j * np.maximum(np.angle(spans), np.radians(48)))
     top = max(1 - 1.1 * np.abs(spans).max(), 0.2)
     feet = np.linspace(0, top - 0.25 * top / pairs, pairs)
     if form == "bipinnate":
@@ -81,7 +83,7 @@ def _branched(leaflet: Figure, feet: Floats, tips: Curve, top: float) -> Figure:
 def _veins(portrait: Portrait) -> list[Curve]:
     """Veins are not measured, so only those that the outline implies are drawn."""
     if outline_term(portrait.typical) == "flabellate":
-        veins = [np.array([0, 0.93 * end]) for end in portrait.side[42::8]]
+        veins = [np.array([0, 0.93 * end]) for end in portrait.side[48::8]]
     else:
         veins = _lobe_veins(portrait) if portrait.typical.lobed else []
     return [np.array([0, 0.96 + 0j]), *veins, *(vein.conj() for vein in veins)]
