@@ -1,6 +1,7 @@
 import os
 import sys
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from leafkey.doctor.service import Service, check_boot_config, check_service
 from leafkey.doctor.software import check_flora, check_libraries
 from leafkey.hardware.health import Health
 from leafkey.settings import parse_settings
+from leafkey.settings.boards import Panel
 from tests.hardware.fake_gpsd import FakeGpsd
 from tests.hardware.fake_panel import FakePanel
 from tests.hardware.waiting import PATIENCE
@@ -81,7 +83,10 @@ def test_a_button_pressed_by_the_case_is_named(doctor, pins, monkeypatch):
     assert "held down: ok;" in failures(doctor())["buttons"]
 
 
-def test_a_running_service_keeps_its_camera_and_pins(doctor, rig, panel, program):
+def test_a_running_service_keeps_its_parts_but_a_missing_one_is_still_named(
+    doctor, rig, panel, program, monkeypatch
+):
+    monkeypatch.setattr(Panel, "device", Path(os.devnull))
     program("systemctl", "case $* in *kiosk) echo ActiveState=active; echo StatusText=Ready;; esac")
     program("udisksctl", "")
     program("pkcheck", "")
@@ -89,6 +94,8 @@ def test_a_running_service_keeps_its_camera_and_pins(doctor, rig, panel, program
     assert "sudo systemctl stop leafkey-kiosk" in report["camera"]
     assert (rig.opens, panel.wire) == (0, [])
     assert "ReadWritePaths=" in report["service"]
+    rig.fitted = False
+    assert "reseat" in failures(doctor())["camera"]
 
 
 @pytest.mark.parametrize(

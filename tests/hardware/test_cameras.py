@@ -65,8 +65,9 @@ def test_the_settings_name_the_default_source(folder):
     assert level(open_camera(None, settings).read()) == 30
 
 
-def test_the_pi_camera_is_the_default(rig):
-    camera = open_camera(None, SETTINGS)
+@pytest.mark.parametrize("source", [None, "Pi"])
+def test_the_pi_camera_is_the_default(rig, source):
+    camera = open_camera(source, SETTINGS)
     assert camera.read(PATIENCE)
     camera.close()
     assert rig.opens == 1

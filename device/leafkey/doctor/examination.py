@@ -42,20 +42,17 @@ def _checks(settings: Settings) -> dict[str, Callable[[], Finding]]:
 
     service = installed.find_service()
 
-    def unless_in_use(check: Callable[[Settings], Finding]) -> Callable[[], Finding]:
-        if service and service.running:
-            advice = f"in use; to test it, first run: sudo systemctl stop {service.name}"
-            return partial(Finding, advice, Level.NOTE)
-        return partial(check, settings)
+    # A running service holds the camera, the screen and the pins.
+    holder = service.name if service and service.running else None
 
     return {
         "board": partial(parts.check_board, settings),
         "storage": partial(storage.check_storage, settings.data_folder),
         "flora": partial(check_flora, settings.data_folder),
         "config.txt": partial(installed.check_boot_config, settings),
-        "camera": unless_in_use(parts.check_camera),
-        "screen": unless_in_use(parts.check_screen),
-        "buttons": unless_in_use(parts.check_buttons),
+        "camera": partial(parts.check_camera, settings, holder),
+        "screen": partial(parts.check_screen, settings, holder),
+        "buttons": partial(parts.check_buttons, settings, holder),
         "position": partial(parts.check_position, settings),
         "clock": partial(parts.check_clock, settings),
         "password": partial(installed.check_password, settings, service),

@@ -1,5 +1,9 @@
-"""Checks that open each part of the device, just as the service does."""
+"""Checks that open each part of the device, just as the service does.
 
+While a service, the `holder`, has a part open, the check only looks whether it is there.
+"""
+
+import os
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -15,6 +19,8 @@ from leafkey.hardware.cameras import open_camera
 from leafkey.hardware.clock import Clock, FixedClock
 from leafkey.hardware.health import read_health
 from leafkey.hardware.host import PretendHost
+from leafkey.hardware.pi_camera import find_pi_camera, import_drivers
+from leafkey.hardware.pins import header_pins
 from leafkey.hardware.screens import open_screen
 from leafkey.settings import Settings
 from leafkey.typeface import font
@@ -32,7 +38,11 @@ def check_board(settings: Settings) -> Finding:
     return Finding(", ".join(filter(None, (health.model, health.system, heat))))
 
 
-def check_camera(settings: Settings) -> Finding:
+def check_camera(settings: Settings, holder: str | None) -> Finding:
+    if holder:
+        if settings.camera.source.lower() == "pi":
+            find_pi_camera(import_drivers()[0])
+        return _in_use(holder)
     with closing(open_camera(None, settings)) as camera:
         while (frame := camera.read(0.1)) is None:
             status = camera.status
@@ -44,7 +54,11 @@ def check_camera(settings: Settings) -> Finding:
     return Finding(f"{name}, {frame.picture.shape[1]} x {frame.picture.shape[0]}")
 
 
-def check_screen(settings: Settings) -> Finding:
+def check_screen(settings: Settings, holder: str | None) -> Finding:
+    wired = settings.board.screen
+    # A device that cannot be reached is not held, and trying to open it names the fix.
+    if holder and wired and os.access(wired.device, os.W_OK):
+        return _in_use(holder)
     screen = open_screen(settings)
     if screen is None:
         return Finding("none on this board")
@@ -55,9 +69,12 @@ def check_screen(settings: Settings) -> Finding:
     return Finding("sent a test card: you should have seen red, green and blue, named, upright")
 
 
-def check_buttons(settings: Settings) -> Finding:
+def check_buttons(settings: Settings, holder: str | None) -> Finding:
     if not settings.board.buttons:
         return Finding("none on this board")
+    if holder:
+        header_pins()
+        return _in_use(holder)
     with closing(GpioButtons(settings.board.buttons, lambda _: None)) as buttons:
         down = ", ".join(sorted(buttons.keys_down()))
     if down:
@@ -87,6 +104,10 @@ def check_clock(settings: Settings) -> Finding:
     if now.trusted:
         return Finding(f"{shown}, source: {now.source}")
     return Finding(f"{shown} may be wrong; set it on the device or the owner's pages", Level.NOTE)
+
+
+def _in_use(holder: str) -> Finding:
+    return Finding(f"in use; for a full test, first run: sudo systemctl stop {holder}", Level.NOTE)
 
 
 def _wait(settled: Callable[[], object]) -> None:

@@ -22,9 +22,9 @@ def open_camera(source: str | None, settings: Settings, *, endless: bool = False
     """
     source = source or settings.camera.source
     size = settings.camera.size
-    if source == "pi":
+    if source.lower() == "pi":
         return LiveCamera(lambda: PiSensor(settings.camera))
-    if usb := re.fullmatch(r"usb(?::([0-9]{1,2}))?", source):
+    if usb := re.fullmatch(r"usb(?::([0-9]{1,2}))?", source.lower()):
         return LiveCamera(lambda: UsbSensor(find_usb_camera(int(usb[1] or 0)), size))
     path = Path(source)
     if source.startswith(("/dev/video", "/dev/v4l/")):

@@ -1,5 +1,6 @@
 """Running one of the system's own programs."""
 
+import os
 import subprocess
 
 from leafkey.hardware.errors import HardwareError
@@ -10,9 +11,16 @@ COMMAND_SECONDS = 120
 
 def run_command(purpose: str, *command: str) -> str:
     """Its output, or a `HardwareError` that reads "cannot <purpose> ..."."""
+    # systemctl would report its own exit to systemd, as if it were the service.
+    environment = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
     try:
         result = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", timeout=COMMAND_SECONDS
+            command,
+            env=environment,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=COMMAND_SECONDS,
         )
     except OSError:
         raise HardwareError(f"cannot {purpose} without {command[0]}; run the installer") from None
