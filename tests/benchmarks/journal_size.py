@@ -2,16 +2,18 @@
 
     python -m tests.benchmarks.journal_size
 
-Times are CPU time. Memory is the peak of Python's allocations, so without SQLite's 2 MB cache.
+One find in ten has a photo, as under a kiosk's quota. Times are the median CPU time of 21 calls.
+Memory is the peak resident size of a fresh process.
 """
 
+import multiprocessing
+import re
 import tempfile
 import time
-import tracemalloc
 from pathlib import Path
 
 from leafkey.journal import Journal
-from leafkey.journal.backup import stream_backup
+from leafkey.journal.backup import write_backup
 from leafkey.journal.exports import FORMATS, export
 from leafkey.shelf import Shelf
 from tests.journal.finds import add_many, save
@@ -28,19 +30,21 @@ def milliseconds(action):
     return sorted(once() for _ in range(21))[10]
 
 
-def peak_kilobytes(action):
-    tracemalloc.start()
-    action()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1000
+def peak_megabytes(data, output):
+    with Journal(data, read_only=True) as journal:
+        if output.name == "backup":
+            write_backup(journal, Shelf(data), output)
+        else:
+            export(journal, output.name, output)
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def measure(folder, size):
     with Journal(folder / "data", quota_bytes=1 << 40) as journal:
-        add_many(journal, size, [b"\xff\xd8 stands for a photo"])
+        add_many(journal, size - size // 10)
+        add_many(journal, size // 10, [b"\xff\xd8 stands for a photo"])
         journal.confirm(1, "Quercus petraea")
-        timed = {
+        actions = {
             "open": lambda: Journal(journal.folder).close(),
             "newest page": journal.recent,
             "oldest page": lambda: journal.recent(before=21),
@@ -48,12 +52,11 @@ def measure(folder, size):
             "counts": journal.usage,
             "save": lambda: save(journal),
         }
-        weighed = {
-            name: lambda name=name: export(journal, name, folder / name) for name in FORMATS
-        } | {"backup": lambda: sum(map(len, stream_backup(journal, Shelf(journal.folder))))}
-        return {f"{name} (ms)": milliseconds(action) for name, action in timed.items()} | {
-            f"{name} (kB)": peak_kilobytes(action) for name, action in weighed.items()
-        }
+        figures = {f"{name} (ms)": milliseconds(action) for name, action in actions.items()}
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
+        for name in (*FORMATS, "backup"):
+            figures[f"{name} (MB)"] = fresh.apply(peak_megabytes, (journal.folder, folder / name))
+    return figures
 
 
 def main():

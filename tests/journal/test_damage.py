@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from leafkey.journal import Journal, JournalError, schema
-from tests.journal.finds import add_many, save
+from tests.journal.finds import add_many, contents, save
 
 PAGE = 4096
 
@@ -58,8 +58,15 @@ def test_a_bad_page_met_while_reading_costs_only_the_finds_on_it(path, journal):
     assert path.with_stem("journal-damaged-1").read_bytes() == damaged
 
 
+def test_losing_the_first_page_costs_no_find(path, journal):
+    before = contents(journal)
+    journal.close()
+    overwrite(path, 0, bytes(PAGE))
+    assert contents(journal) == before and "rescued: 200" in journal.notice
+
+
 def test_a_file_cut_short_gives_up_its_first_finds(path, journal):
-    path.write_bytes(path.read_bytes()[: -3 * PAGE])
+    path.write_bytes(path.read_bytes()[: -3 * PAGE - 100])
     assert len(list(journal.finds())) >= 140
 
 

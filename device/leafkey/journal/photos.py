@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leafkey.durable import make_folder, remove_partial_files, write_durably
+from leafkey.journal.find import MAX_PHOTOS
 
 if TYPE_CHECKING:
     from leafkey.arrays import Picture
@@ -53,11 +54,10 @@ class Photos:
         (self._marks / uuid).touch()
 
     def settle(self, photo_count: Callable[[str], int]) -> None:
-        for mark in list(self._marks.glob("*")):
-            uuid = mark.name
-            wanted = {self.path(uuid, number + 1) for number in range(photo_count(uuid))}
-            folder = self.path(uuid, 1).parent
-            for surplus in set(folder.glob(f"{uuid}-*.jpg")) - wanted:
-                surplus.unlink()
+        marks = list(self._marks.glob("*"))
+        for folder in {self.path(mark.name, 1).parent for mark in marks}:
             remove_partial_files(folder)
+        for mark in marks:
+            for number in range(photo_count(mark.name), MAX_PHOTOS):
+                self.path(mark.name, number + 1).unlink(missing_ok=True)
             mark.unlink()

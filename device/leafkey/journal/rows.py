@@ -4,7 +4,6 @@ import json
 import math
 import sqlite3
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
@@ -83,7 +82,7 @@ def as_row(find: Find) -> dict[str, Any]:
         "uuid": find.uuid,
         "time": find.time.isoformat(),
         "time_trusted": find.time_trusted,
-        **(asdict(find.position) if find.position else nowhere),
+        **(vars(find.position) if find.position else nowhere),
         "status": find.status.value,
         "candidates": json.dumps(candidates, ensure_ascii=False, separators=(",", ":")),
         "genus": find.genus,
