@@ -1,6 +1,7 @@
 import random
 import sqlite3
 from contextlib import closing
+from itertools import islice
 
 import pytest
 
@@ -75,6 +76,19 @@ def test_a_garbled_row_counts_as_damage(path, journal, change):
     execute(path, f"UPDATE finds SET {change} WHERE id = 200")
     assert journal.recent(1)[0].id == 199
     assert "Finds rescued: 199." in journal.notice
+
+
+def test_garbled_totals_are_counted_afresh(path, journal):
+    execute(path, "UPDATE totals SET finds = NULL")
+    assert journal.usage().finds == 200
+
+
+def test_a_branch_that_points_backwards_does_not_make_an_endless_export(path, journal):
+    root = path.read_bytes()[PAGE : 2 * PAGE]
+    first_cell = int.from_bytes(root[12:14])
+    overwrite(path, PAGE + 8, root[first_cell : first_cell + 4])  # The last child is now the first.
+    ids = [find.id for find in islice(journal.finds(), 500)]
+    assert ids == sorted(set(ids)) and len(ids) >= 180
 
 
 def test_the_journal_works_on_whatever_sector_goes_bad(path):

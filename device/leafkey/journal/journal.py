@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Literal, Self, TypeVar
 from uuid import uuid4
 
 from leafkey.durable import require_room
@@ -17,14 +17,12 @@ from leafkey.journal import quota, rows
 from leafkey.journal.database import Database
 from leafkey.journal.find import MAX_PHOTOS, Find, JournalError, Position, Verdict, tidy_note
 from leafkey.journal.photos import Photos, as_jpeg
-from leafkey.journal.schema import CONFIRMED, UNCONFIRMED
 
 if TYPE_CHECKING:
     from leafkey.arrays import Picture
 
 T = TypeVar("T")
 
-_ONLY = {None: "", True: f"AND {CONFIRMED}", False: f"AND {UNCONFIRMED}"}
 _PAGE = 200
 
 
@@ -129,14 +127,12 @@ class Journal:
         self, limit: int = 20, *, before: int | None = None, confirmed: bool | None = None
     ) -> list[Find]:
         """The newest finds first. For the next page, pass the last one's id as `before`."""
-        query = f"SELECT * FROM finds WHERE id < ? {_ONLY[confirmed]} ORDER BY id DESC LIMIT ?"
-        return self._page(query, rows.MAX_ID if before is None else rows.clamp(before), limit)
+        return self._page("DESC", rows.MAX_ID if before is None else before, limit, confirmed)
 
     def finds(self, *, confirmed: bool | None = None) -> Iterator[Find]:
         """Every find, oldest first, read a page at a time so that saving is never held up."""
         after = 0
-        query = f"SELECT * FROM finds WHERE id > ? {_ONLY[confirmed]} ORDER BY id LIMIT ?"
-        while page := self._page(query, after, _PAGE):
+        while page := self._page("ASC", after, _PAGE, confirmed):
             yield from page
             after = page[-1].id
 
@@ -146,7 +142,7 @@ class Journal:
 
     def usage(self) -> Usage:
         def measure(connection: sqlite3.Connection) -> Usage:
-            finds, confirmed = connection.execute("SELECT finds, confirmed FROM totals").fetchone()
+            finds, confirmed, _ = rows.totals(connection)
             free_bytes = shutil.disk_usage(self.folder).free
             return Usage(finds, confirmed, quota.used_bytes(connection), free_bytes)
 
@@ -206,9 +202,11 @@ class Journal:
 
         self._change(remove)
 
-    def _page(self, query: str, bound: int, limit: int) -> list[Find]:
+    def _page(
+        self, order: Literal["ASC", "DESC"], past: int, limit: int, confirmed: bool | None
+    ) -> list[Find]:
         return self._database.read(
-            lambda connection: list(map(rows.as_find, connection.execute(query, (bound, limit))))
+            lambda connection: rows.page(connection, order, past, limit, confirmed)
         )
 
     def _edit(self, find_id: int, edit: Callable[[Find], Find]) -> Find:

@@ -10,11 +10,11 @@ from leafkey.journal.schema import UNCONFIRMED
 
 def used_bytes(connection: sqlite3.Connection) -> int:
     """The photos and the database's pages. Its free pages are filled before it grows again."""
-    used: int = connection.execute(
-        """SELECT photo_bytes + (page_count - freelist_count) * page_size
-        FROM totals, pragma_page_count, pragma_freelist_count, pragma_page_size"""
+    database: int = connection.execute(
+        """SELECT (page_count - freelist_count) * page_size
+        FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
     ).fetchone()[0]
-    return used
+    return database + rows.totals(connection)[2]
 
 
 def drop_oldest(connection: sqlite3.Connection, photos: Photos, limit: int, spared: int) -> None:

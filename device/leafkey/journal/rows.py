@@ -10,6 +10,7 @@ from uuid import UUID
 
 from leafkey.identification import Candidate, Status
 from leafkey.journal.find import MAX_PHOTOS, Find, JournalError, Position, Verdict, printable
+from leafkey.journal.schema import CONFIRMED, UNCONFIRMED
 
 MAX_ID = 2**63 - 1
 _TEXTS = ("method", "flora_name", "flora_identity", "given_species", "given_common_name", "note")
@@ -20,17 +21,38 @@ class MalformedFind(ValueError):
     """A row or a line of a backup is not a find."""
 
 
-def clamp(find_id: int) -> int:
-    """Any number that someone typed, as one that SQLite can hold."""
-    return max(0, min(find_id, MAX_ID))
-
-
 def select(
     connection: sqlite3.Connection, column: Literal["id", "uuid"], key: int | str
 ) -> Find | None:
-    key = clamp(key) if isinstance(key, int) else key
+    key = _clamp(key) if isinstance(key, int) else key
     row = connection.execute(f"SELECT * FROM finds WHERE {column} = ?", (key,)).fetchone()
     return as_find(row) if row else None
+
+
+def page(
+    connection: sqlite3.Connection,
+    order: Literal["ASC", "DESC"],
+    past: int,
+    limit: int,
+    confirmed: bool | None,
+) -> list[Find]:
+    """The next finds in `order` of id, past the id `past`."""
+    only = {None: "", True: f"AND {CONFIRMED}", False: f"AND {UNCONFIRMED}"}[confirmed]
+    beyond = ">" if order == "ASC" else "<"
+    query = f"SELECT * FROM finds WHERE id {beyond} ? {only} ORDER BY id {order} LIMIT ?"
+    finds = list(map(as_find, connection.execute(query, (_clamp(past), limit))))
+    ids = [past, *(find.id for find in finds)]
+    if ids != sorted(set(ids), reverse=order == "DESC"):  # Paging could go round for ever.
+        raise MalformedFind("the finds are out of order")
+    return finds
+
+
+def totals(connection: sqlite3.Connection) -> tuple[int, int, int]:
+    """How many finds there are, how many are confirmed, and the bytes that their photos take."""
+    row = connection.execute("SELECT finds, confirmed, photo_bytes FROM totals").fetchone()
+    if not row or not all(isinstance(total, int) and total >= 0 for total in row):
+        raise MalformedFind("the totals are garbled")
+    return row[0], row[1], row[2]
 
 
 def mentioning(connection: sqlite3.Connection, species: str) -> Iterator[Find]:
@@ -40,7 +62,7 @@ def mentioning(connection: sqlite3.Connection, species: str) -> Iterator[Find]:
     quoted, after = json.dumps(species, ensure_ascii=False), 0
     while row := connection.execute(query, (after, species, quoted)).fetchone():
         yield as_find(row)
-        after = row["id"]
+        after = max(after + 1, row["id"])
 
 
 def insert(connection: sqlite3.Connection, find: Find, photo_bytes: int = 0) -> int:
@@ -129,3 +151,8 @@ def _number(value: float, limit: float = 1e8) -> float:
     if not math.fabs(value) <= limit:
         raise ValueError(f"{value} is out of range")
     return float(value)
+
+
+def _clamp(find_id: int) -> int:
+    """Any number that someone typed, as one that SQLite can hold."""
+    return max(0, min(find_id, MAX_ID))
