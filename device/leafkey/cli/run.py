@@ -1,0 +1,49 @@
+"""`leafkey run`."""
+
+import logging
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import click
+
+from leafkey.handheld.display import Display
+from leafkey.handheld.screens.frame import Scene
+from leafkey.handheld.screens.splash import Splash
+from leafkey.hardware.keys import parse_presses
+from leafkey.hardware.screen import PngScreen
+from leafkey.hardware.screens import open_screen, screen_size
+from leafkey.settings import load_settings
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option("--camera", metavar="SOURCE", help="pi, usb, a video or a folder of pictures.")
+@click.option("--screen", type=FOLDER, help="Write each new screen here as a numbered PNG.")
+@click.option("--keys", metavar="ok,down,...", help="Press these in turn, then exit.")
+@click.option("--data", type=FOLDER, help="Keep finds here, not where the settings say.")
+@click.option("--flora", metavar="F", help="The flora to use until another is chosen in the menu.")
+def command(
+    camera: str | None, screen: Path | None, keys: str | None, data: Path | None, flora: str | None
+) -> None:
+    """Run the handheld: camera, screen and four buttons.
+
+    The keys are up, down, ok and back. From start-up, ok identifies the leaf in view and a
+    second ok saves the find.
+    """
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    script = None if keys is None else parse_presses(keys)
+    settings = load_settings()
+    if data:
+        settings = replace(settings, data_folder=data)
+    files = PngScreen(screen, screen_size(settings)) if screen else None
+    with closing(Display((lambda: files) if files else partial(open_screen, settings))) as display:
+        display.present(Scene(Splash()))
+        # OpenCV and the recogniser take seconds to import on a Pi, and the panel must not be blank.
+        from leafkey.handheld.start import run_device
+
+        run_device(
+            settings, display, source=camera, flora=flora, script=script, on_desk=bool(screen)
+        )

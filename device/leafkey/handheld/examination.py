@@ -1,0 +1,103 @@
+"""The leaves of one tree, and what the recognisers make of them. Runs off the main thread."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from PIL import Image
+
+from leafkey.arrays import Picture
+from leafkey.errors import NoLeafError
+from leafkey.handheld.kit import Kit
+from leafkey.handheld.screens.answer import PHOTO_SIZE
+from leafkey.handheld.screens.names import Name
+from leafkey.handheld.sighting import close_up
+from leafkey.identification import Identification
+from leafkey.journal import Find, Position
+from leafkey.recogniser import Recogniser
+from leafkey.vision.leaf import Flaw
+
+# Every picture is held in memory until the find is saved.
+MAX_LEAVES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    picture: Picture
+    quick: Identification
+    second: Identification | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    recogniser: Recogniser
+    shots: tuple[Shot, ...]
+    identification: Identification
+    refined: bool
+    """Whether `identification` is the second opinion."""
+    photo: Image.Image
+    time: datetime
+    time_trusted: bool
+    position: Position | None
+
+    @property
+    def ranking(self) -> tuple[tuple[Name, float], ...]:
+        return tuple(
+            (Name(each.species, each.common_name), each.probability)
+            for each in self.identification.candidates
+        )
+
+    def refine(self, second: Recogniser) -> "Examination":
+        shots = tuple(
+            replace(shot, second=shot.second or second.identify(shot.picture))
+            for shot in self.shots
+        )
+        answers = [shot.second for shot in shots if shot.second and shot.second.candidates]
+        if not answers:
+            return self
+        return replace(self, shots=shots, identification=_combine(second, answers), refined=True)
+
+    def save(self, kit: Kit, name: Name | None = None) -> Find:
+        """With a name, the find is the user's word: confirmed or corrected."""
+        flora = self.recogniser.flora
+        return kit.journal.save(
+            self.identification,
+            [shot.picture for shot in self.shots],
+            flora_name=flora.name,
+            flora_identity=flora.identity,
+            time=self.time,
+            time_trusted=self.time_trusted,
+            position=self.position,
+            species=name.scientific if name else "",
+            common_name=name.common if name else "",
+        )
+
+
+def examine(kit: Kit, picture: Picture, earlier: Examination | None = None) -> Examination:
+    """Identifies a leaf, together with any earlier ones. Raises `NoLeafError`."""
+    moment, position = kit.clock.now(), kit.locator.fix
+    # Scores from two floras cannot be combined, and the owner's pages may have changed it since.
+    recogniser = earlier.recogniser if earlier else kit.shelf.recogniser
+    quick = recogniser.identify(picture)
+    shots = (*(earlier.shots if earlier else ()), Shot(picture, quick))
+    answers = [shot.quick for shot in shots if shot.quick.candidates] or [quick]
+    examination = Examination(
+        recogniser,
+        shots,
+        _combine(recogniser, answers),
+        False,
+        close_up(picture, kit.display.pixels(PHOTO_SIZE)),
+        moment.time,
+        moment.trusted,
+        position,
+    )
+    if not quick.candidates or Flaw.BUSY_GROUND in quick.flaws:
+        loading = kit.second_opinion(recogniser)
+        if not loading.exception() and (second := loading.result()):
+            examination = examination.refine(second)
+    if not quick.candidates and not (examination.shots[-1].second or quick).candidates:
+        raise NoLeafError(quick.message)
+    return examination
+
+
+def _combine(recogniser: Recogniser, answers: list[Identification]) -> Identification:
+    return answers[0] if len(answers) == 1 else recogniser.combine(answers)

@@ -1,0 +1,87 @@
+"""Fitting any text into a given space: wrap it, then shrink it, and only then cut it.
+
+At small sizes, one FreeType's hinting sets a line 8% wider than another's. So text is measured
+and drawn large and then reduced, and a screen is laid out alike on every system.
+"""
+
+import math
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from PIL import Image, ImageDraw
+
+from leafkey.handheld.screens.style import Type
+from leafkey.typeface import font
+
+LEADING = 1.15
+# More than any screen holds, and a bound on the work that a runaway message can cause.
+MAX_CHARACTERS = 400
+DESIGN_SIZE = 1000
+
+
+def text_width(text: str, style: Type, size: float) -> float:
+    letters = (_advance(letter, style.bold, style.italic) for letter in text)
+    return sum(letters) * size / DESIGN_SIZE
+
+
+@lru_cache(maxsize=512)
+def typeset(text: str, style: Type, width: float, height: float) -> tuple[int, tuple[str, ...]]:
+    """The largest size at which the text fits, and its lines at that size."""
+    # The basic layout engine cannot put a separate accent over its letter.
+    words = unicodedata.normalize("NFC", text[:MAX_CHARACTERS]).split()
+    for size in range(style.size, style.smallest - 1, -1):
+        fits = partial(_fits, style, size, width)
+        lines, room = _wrap(words, fits), max(1, int(height / (size * LEADING)))
+        if len(lines) <= room and all(map(fits, words)):
+            return size, tuple(lines)
+    if len(lines) > room:
+        rest = " ".join(words)
+        for line in lines[: room - 1]:
+            rest = rest.removeprefix(line).lstrip()
+        lines[room - 1 :] = [rest[: _fitting(rest, "…", fits)].rstrip() + "…"]
+    return size, tuple(lines)
+
+
+@lru_cache(maxsize=128)
+def lettering(line: str, style: Type, pixels: float) -> tuple[Image.Image, tuple[int, int]]:
+    """The line as a mask, `pixels` to the em, and where in it the baseline starts."""
+    fine = 4 if pixels < 32 else 2
+    letters = font(round(pixels * fine), style.bold, style.italic)
+    width = text_width(line, style, pixels)
+    stretch = letters.getlength(line) / width if width else fine
+    side, above, below = (math.ceil(pixels * share) for share in (0.2, 1.05, 0.3))
+    size = math.ceil(width) + 2 * side, above + below
+    large = Image.new("L", (round(size[0] * stretch), size[1] * fine))
+    ImageDraw.Draw(large).text((side * stretch, above * fine), line, 255, letters, anchor="ls")
+    return large.resize(size, Image.Resampling.HAMMING), (side, above)
+
+
+@lru_cache(maxsize=1024)
+def _advance(letter: str, bold: bool, italic: bool) -> float:
+    return font(DESIGN_SIZE, bold, italic).getlength(letter)
+
+
+def _fits(style: Type, size: int, width: float, text: str) -> bool:
+    return text_width(text, style, size) <= width
+
+
+def _wrap(words: list[str], fits: Callable[[str], bool]) -> list[str]:
+    lines: list[str] = []
+    for word in words:
+        if lines and fits(f"{lines[-1]} {word}"):
+            lines[-1] += f" {word}"
+            continue
+        while len(word) > 1 and not fits(word):
+            cut = max(1, _fitting(word, "", fits))
+            lines.append(word[:cut])
+            word = word[cut:]
+        lines.append(word)
+    return lines
+
+
+def _fitting(text: str, ending: str, fits: Callable[[str], bool]) -> int:
+    """How many of the first characters fit, with `ending` after them."""
+    counts = range(1, len(text) + 1)
+    return bisect_right(counts, False, key=lambda count: not fits(text[:count] + ending))

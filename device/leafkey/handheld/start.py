@@ -1,0 +1,113 @@
+"""Putting the device together from its settings, once the first screen is up."""
+
+import logging
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from leafkey.errors import LeafkeyError
+from leafkey.flora.files import load_flora
+from leafkey.handheld.display import Display
+from leafkey.handheld.kit import Kit
+from leafkey.handheld.loop import Handheld
+from leafkey.handheld.workers import Lane
+from leafkey.hardware.buttons import GpioButtons
+from leafkey.hardware.cameras import open_camera
+from leafkey.hardware.clock import Clock
+from leafkey.hardware.gpsd import open_locator
+from leafkey.hardware.host import open_host
+from leafkey.hardware.keys import Press
+from leafkey.journal import Journal
+from leafkey.settings import Settings, WebSettings
+from leafkey.shelf import Shelf
+
+log = logging.getLogger(__name__)
+
+
+def run_device(
+    settings: Settings,
+    display: Display,
+    *,
+    source: str | None = None,
+    flora: str | None = None,
+    script: Sequence[Press] | None = None,
+    on_desk: bool = False,
+) -> None:
+    """Runs until it is stopped. `on_desk` says that files stand in for the panel."""
+    share_interpreter_fairly()
+    folder, host = settings.data_folder.absolute(), open_host()
+    if flora:
+        load_flora(flora)  # The shelf would carry on with another, but this one was asked for.
+        flora = str(Path(flora).absolute()) if Path(flora).is_file() else flora
+    with ExitStack() as parts:
+        # With nobody to press a key, a folder of pictures plays through once.
+        endless = script is not None or not on_desk
+        camera = parts.enter_context(closing(open_camera(source, settings, endless=endless)))
+        clock = Clock(folder, host)
+        kit = Kit(
+            camera=camera,
+            display=display,
+            clock=clock,
+            locator=parts.enter_context(closing(open_locator(settings, clock))),
+            host=host,
+            journal=parts.enter_context(Journal(folder)),
+            shelf=Shelf(folder, flora) if flora else Shelf(folder),
+        )
+        idle = settings.handheld
+        handheld = Handheld(kit)
+        if script is None:
+            try:
+                parts.enter_context(closing(GpioButtons(settings.board.buttons, handheld.press)))
+            except LeafkeyError as error:
+                (log.warning if on_desk else kit.notices.warn)(str(error))
+            else:
+                # Only where a button can wake it again.
+                handheld.dim_after, handheld.sleep_after = idle.dim_after, idle.sleep_after
+        if idle.serve_owner_pages:
+            parts.enter_context(_owner_pages(kit, settings.web))
+        with stopping_on_signals(handheld.stop):
+            handheld.run(script)
+
+
+def share_interpreter_fairly() -> None:
+    # Pillow lets go of the interpreter lock at each stroke. At Python's usual 5 ms, getting it
+    # back from a busy worker would cost more than the drawing.
+    sys.setswitchinterval(0.0005)
+
+
+@contextmanager
+def stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """Lets Ctrl-C and systemd end the loop between turns, so that a save in hand is finished."""
+    numbers = (signal.SIGINT, signal.SIGTERM)
+    before = [signal.signal(number, lambda *_: stop()) for number in numbers]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, before, strict=True):
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _owner_pages(kit: Kit, settings: WebSettings) -> Iterator[None]:
+    """Flask takes seconds to import on a Pi, so the pages come up beside the viewfinder."""
+    servers = ExitStack()
+
+    def start() -> None:
+        from leafkey.web.device import Device
+        from leafkey.web.site import serve
+
+        try:
+            server = serve(Device(kit.journal, kit.shelf, kit.camera, kit.clock), settings)
+        except LeafkeyError as error:
+            log.error("%s", error)
+            kit.owner_address = str(error)
+        else:
+            kit.owner_address = servers.enter_context(server).url
+            log.info("the owner's pages are at %s", server.url)
+
+    starting = kit.workers.submit(Lane.CHORES, start)
+    with servers:
+        yield
+        starting.result()

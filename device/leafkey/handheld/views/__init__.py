@@ -1,0 +1,1 @@
+"""The steps of using the device. A view never draws and never blocks."""

@@ -1,0 +1,161 @@
+"""Teaching the device a species from a few of its leaves, and undoing that."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from leafkey.arrays import Picture
+from leafkey.dataset import read_species_list
+from leafkey.errors import FloraError, NoLeafError
+from leafkey.flora.files import load_flora, shipped_floras
+from leafkey.handheld.kit import Kit
+from leafkey.handheld.screens.aiming import Aiming
+from leafkey.handheld.screens.frame import Keys
+from leafkey.handheld.screens.icons import Icon
+from leafkey.handheld.screens.listing import Row
+from leafkey.handheld.screens.message import Message
+from leafkey.handheld.screens.names import Name
+from leafkey.handheld.screens.style import Tone
+from leafkey.handheld.views.choices import Choice, Choices
+from leafkey.handheld.views.dialogue import ask_before_loss, tell
+from leafkey.handheld.views.naming import choose_name, names_in
+from leafkey.handheld.views.view import Back, Destination, Home, Task, View
+from leafkey.handheld.views.viewfinder import Viewfinder
+from leafkey.handheld.wording import leaves, sentence
+from leafkey.handheld.workers import Lane
+from leafkey.shelf import Lesson
+from leafkey.vision.segment import find_leaf
+
+# Every picture is held in memory until the lesson is learnt. More can follow in another.
+MAX_LEAVES = 8
+ADVISED_LEAVES = 5
+NAMES_FILE = "names.txt"
+
+
+def teaching_menu(kit: Kit) -> View:
+    def choose(names: list[Name]) -> View:
+        return choose_name(kit, "Teach which?", names, partial(Collecting, kit), "Teach")
+
+    choices = (
+        Choice(
+            Row("Name it from a list", "New, or one that it knows", Icon.LIST),
+            lambda: Task("Opening", partial(_names, kit), choose),
+        ),
+        Choice(
+            Row("Name it later", "From the browser", Icon.PLUS),
+            lambda: Collecting(kit, Name("")),
+        ),
+        Choice(
+            Row("Undo a lesson", "Forget taught leaves", Icon.BIN),
+            lambda: Task("Opening", kit.shelf.lessons, partial(_lessons, kit)),
+        ),
+    )
+    return Choices(kit, "Teach a species", choices)
+
+
+class Collecting(Viewfinder):
+    """Refuses a poor picture at once, while the leaf is still at hand to take again."""
+
+    def __init__(self, kit: Kit, name: Name) -> None:
+        super().__init__(kit)
+        self._name = name
+        self._pictures: list[Picture] = []
+
+    def keys(self) -> Keys:
+        if not self._pictures:
+            return Keys(ok="Add leaf", back="Back")
+        return Keys(down="Learn", ok="Add" if len(self._pictures) < MAX_LEAVES else "", back="Undo")
+
+    def aiming(self, screen: Aiming) -> Aiming:
+        taken = len(self._pictures)
+        tally = f"{taken} of {ADVISED_LEAVES} leaves" if taken < ADVISED_LEAVES else leaves(taken)
+        hint = str(self._name) or "New species"
+        return replace(
+            screen,
+            hint=hint if screen.outline and not screen.flawed else screen.hint,
+            badges=((Icon.LEAF, tally, Tone.GOOD),),
+        )
+
+    def ok(self) -> Destination:
+        return super().ok() if len(self._pictures) < MAX_LEAVES else None
+
+    def take(self, picture: Picture) -> Destination:
+        def keep(objection: str) -> None:
+            if objection:
+                self.kit.notices.say(sentence(objection), Tone.DOUBT)
+            else:
+                self._pictures.append(picture)
+                self.kit.notices.say(f"Leaf {len(self._pictures)} added")
+
+        return Task("Checking", partial(_objection, picture), keep)
+
+    def back(self) -> Destination:
+        if not self._pictures:
+            return Back()
+        self.kit.notices.say(f"Leaf {len(self._pictures)} taken out", Tone.PLAIN)
+        self._pictures.pop()
+        return None
+
+    def move(self, step: int) -> Destination:
+        if step < 0 or not self._pictures:
+            return None
+        name, pictures = self._name, tuple(self._pictures)
+        return Task(
+            "Learning",
+            partial(self.kit.shelf.teach, name.scientific, pictures, name.common),
+            self._learnt,
+            Lane.CHORES,
+            meanwhile=Home(),
+            screen=Message(Icon.LEAF, str(name) or "New species", f"From {leaves(len(pictures))}"),
+        )
+
+    def _learnt(self, lesson: Lesson) -> Destination:
+        text = f"{_name_of(lesson)}, from {leaves(lesson.leaves)}."
+        if lesson.provisional:
+            text += " Give it a name on the owner's pages."
+        return Home(tell(self.kit, Icon.TICK, "Learnt", text, Tone.GOOD))
+
+
+def _objection(picture: Picture) -> str:
+    try:
+        flaws = find_leaf(picture).flaws
+    except NoLeafError as refusal:
+        return str(refusal)
+    return f"Not added. {flaws[0].value}" if flaws else ""
+
+
+def _names(kit: Kit) -> list[Name]:
+    """Those of every shipped flora, of the one in use, and of the user's own list."""
+    names = names_in(kit.shelf.flora)
+    for shipped in shipped_floras():
+        with suppress(FloraError):
+            names += names_in(load_flora(shipped))
+    own = kit.journal.folder / NAMES_FILE
+    if own.exists():
+        names += map(Name, read_species_list(own))
+    return list({name.scientific.casefold(): name for name in reversed(names)}.values())
+
+
+def _name_of(lesson: Lesson) -> Name:
+    return Name(lesson.species, lesson.common_name)
+
+
+def _lessons(kit: Kit, lessons: tuple[Lesson, ...]) -> View:
+    if not lessons:
+        return tell(kit, Icon.LEAF, "Nothing to undo", "This flora has not been taught anything.")
+
+    def ask(lesson: Lesson) -> View:
+        def forgotten(_: None) -> Destination:
+            kit.notices.say(f"Forgot {leaves(lesson.leaves)} of {_name_of(lesson)}")
+            return Home()
+
+        work = partial(kit.shelf.forget, lesson.id)
+        forget = Task("Forgetting", work, forgotten, Lane.CHORES, meanwhile=Home())
+        text = f"{leaves(lesson.leaves)} of {_name_of(lesson)} will be forgotten. Finds are kept."
+        return ask_before_loss(kit, "Undo this lesson?", text, "Undo", lambda: forget)
+
+    choices = [
+        Choice(Row(str(_name_of(lesson)), leaves(lesson.leaves), Icon.LEAF), partial(ask, lesson))
+        for lesson in reversed(lessons)
+    ]
+    return Choices(kit, "Undo a lesson", choices)

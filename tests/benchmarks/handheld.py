@@ -1,0 +1,164 @@
+"""How soon a press reaches the screen while recognition runs, and how much memory the device takes.
+
+    python -m tests.benchmarks.handheld [FLORA]
+
+The device is the real one but for its parts: the camera gives 30 new frames of 1024 x 768 a
+second, and the panel takes as long over a picture as 40 MHz SPI does. On top of the device's own
+guesses and answers, another thread identifies leaves without a pause. Exits with 1 on a miss.
+"""
+
+import itertools
+import resource
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from contextlib import closing
+from pathlib import Path
+
+from leafkey.handheld.display import Display
+from leafkey.handheld.kit import Kit
+from leafkey.handheld.loop import Handheld
+from leafkey.handheld.start import share_interpreter_fairly
+from leafkey.hardware.clock import Clock
+from leafkey.hardware.host import PretendHost
+from leafkey.hardware.keys import parse_presses
+from leafkey.hardware.live import LiveCamera
+from leafkey.hardware.position import FixedLocator
+from leafkey.hardware.rgb565 import rgb565
+from leafkey.hardware.screen import MemoryScreen
+from leafkey.journal import Journal
+from leafkey.shelf import Shelf
+from leafkey.specimens import draw_specimen
+
+MOST_MS, MOST_MB = 100, 150
+WIRE_SECONDS = 320 * 240 * 16 / 40e6
+# Identify, see why, add four more leaves, save; open the find; scroll through the menu.
+ROUND = (
+    "ok,up,down,ok,back," + "down,down,down,ok,ok," * 4 + "ok,up,ok,back,back,"
+    "down,down,down,down,down,down,back"
+)
+ROUNDS = 6
+# The most that the device ever holds: a full lesson. Then an export.
+LESSON = "down,down,down,ok,down,ok," + "ok," * 8 + "down,ok,down,down,down,down,ok,ok,ok,back"
+
+
+class Sensor:
+    name = "drawn leaves"
+
+    def __init__(self, picture):
+        self.picture = picture
+
+    def capture(self):
+        time.sleep(1 / 30)
+        return self.picture.copy()
+
+    def start(self):
+        pass
+
+    stop = close = start
+
+
+class Panel(MemoryScreen):
+    """Times each press from its arrival to the end of the first picture drawn after it."""
+
+    def __init__(self):
+        super().__init__()
+        self.pressed_at = None
+        self.answered = threading.Event()
+        self.delays = []
+        self.press_taken = False
+
+    def show(self, image):
+        rgb565(image)
+        time.sleep(WIRE_SECONDS)
+        self.image = image
+        if self.press_taken:
+            self.delays.append(1000 * (time.perf_counter() - self.pressed_at))
+            self.press_taken = False
+            self.answered.set()
+
+
+def press_all(handheld, panel, keys):
+    # Uneven pauses, so that presses fall anywhere in a frame.
+    pauses = itertools.cycle((0.011, 0.047, 0.023, 0.071, 0.035))
+    for press in parse_presses(keys):
+        while not handheld.settled:
+            time.sleep(0.01)
+        time.sleep(next(pauses))
+        panel.answered.clear()
+        panel.pressed_at = time.perf_counter()
+        handheld.press(press)
+        if not panel.answered.wait(30):
+            raise RuntimeError(f"{press} changed nothing on: {panel.image.info['words']}")
+
+
+def measure(folder, flora):
+    picture = draw_specimen("Castanea sativa", size=(1024, 768)).picture
+    panel, host, shelf = Panel(), PretendHost(folder), Shelf(folder / "data", flora)
+    with (
+        closing(LiveCamera(lambda: Sensor(picture))) as camera,
+        Journal(folder / "data") as journal,
+    ):
+        kit = Kit(
+            camera=camera,
+            display=Display(lambda: panel),
+            clock=Clock(folder, host),
+            locator=FixedLocator(),
+            host=host,
+            journal=journal,
+            shelf=shelf,
+        )
+        handheld = Handheld(kit)
+        navigator = handheld._navigator
+        take = navigator.press
+
+        def take_press(press):
+            panel.press_taken = True
+            take(press)
+
+        navigator.press = take_press
+        loop = threading.Thread(target=handheld.run)
+        loop.start()
+        try:
+            press_all(handheld, panel, ROUND)
+            calm, panel.delays = panel.delays, []
+            done = threading.Event()
+
+            def recognise():
+                while not done.is_set():
+                    shelf.recogniser.identify(picture)
+
+            threading.Thread(target=recognise, daemon=True).start()
+            press_all(handheld, panel, ",".join([ROUND] * ROUNDS))
+            done.set()
+            busy, panel.delays = panel.delays, []
+            press_all(handheld, panel, LESSON)
+        finally:
+            handheld.stop()
+            loop.join()
+        assert journal.usage().finds == ROUNDS + 1 and shelf.lessons()[0].leaves == 8
+        assert (folder / "leafkey-001").is_dir()
+    return calm, busy
+
+
+def main(flora="europe"):
+    share_interpreter_fairly()
+    with tempfile.TemporaryDirectory() as folder:
+        calm, busy = measure(Path(folder), flora)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    print(f"press to screen, of which {1000 * WIRE_SECONDS:.0f} ms is the panel's wire:")
+    for name, delays in (("ordinary use", calm), ("recognition without a pause", busy)):
+        median, tail = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
+        print(
+            f"  {name}: median {median:.0f} ms, 95% {tail:.0f} ms, "
+            f"worst {max(delays):.0f} ms ({len(delays)} presses)"
+        )
+    print(f"  ratio of the medians: {statistics.median(busy) / statistics.median(calm):.2f}")
+    print(f"peak memory: {megabytes:.0f} MB")
+    return int(max(busy) > MOST_MS or megabytes > MOST_MB)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
