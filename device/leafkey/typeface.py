@@ -19,4 +19,5 @@ def font_file(bold: bool = False, italic: bool = False) -> Path:
 def font(size: int, bold: bool = False, italic: bool = False) -> ImageFont.FreeTypeFont:
     """The typeface at `size` pixels to the em."""
     # Pillow would prefer Raqm where that is installed, and set the same text differently.
-    return ImageFont.truetype(font_file(bold, italic), size, layout_engine=ImageFont.Layout.BASIC)
+    basic = ImageFont.Layout.BASIC
+    return ImageFont.truetype(str(font_file(bold, italic)), size, layout_engine=basic)
