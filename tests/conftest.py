@@ -15,3 +15,44 @@ def real_leaves():
     if not folder:
         pytest.skip("set LEAFKEY_TEST_DATA to the folder of real labelled leaves")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Descriptions made by older code must not pass a test, unless a cache is asked for."""
+    with pytest.MonkeyPatch.context() as patch:
+        if "LEAFKEY_CACHE" not in os.environ:
+            patch.setenv("LEAFKEY_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def drawn_leaves(tmp_path_factory):
+    """Training data with a subfolder for each species that can be drawn, from seeds 100 to 105."""
+    import cv2
+
+    from leafkey.specimens import SPECIMENS, draw_specimen
+
+    folder = tmp_path_factory.mktemp("drawn")
+    for species in SPECIMENS:
+        (folder / species).mkdir()
+        for seed in range(100, 106):
+            cv2.imwrite(str(folder / species / f"{seed}.jpg"), draw_specimen(species, seed).picture)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def drawn_flora(drawn_leaves):
+    from leafkey.dataset import read_dataset
+    from leafkey.training.trainer import train
+
+    return train(read_dataset(drawn_leaves), "drawn")
+
+
+@pytest.fixture(scope="session")
+def drawn_flora_file(drawn_flora, tmp_path_factory):
+    from leafkey.flora.files import save_flora
+
+    path = tmp_path_factory.mktemp("flora") / "drawn.flora"
+    save_flora(drawn_flora, path)
+    return path

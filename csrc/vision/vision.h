@@ -61,6 +61,16 @@ int lk_link_extrema(const float *curvature, int scales, int count, const float *
 void lk_count_patterns(const uint8_t *grey, const uint8_t *zones, int width, int height,
                        int straight, int diagonal, int margin, int zone_count, int32_t *counts);
 
+/* Sums the strength and direction of the lines in a picture, zone by zone.
+ *
+ * A line is where the second derivative is much greater one way than the other. Its weight is
+ * that difference squared, up to `strongest` squared. With t the angle of its cross-section from
+ * the x axis, adds the weight times (1, cos 2t, sin 2t, cos 4t, sin 4t) to
+ * sums[zone - 1][darker than its sides][5]. `zones` is as above.
+ */
+void lk_sum_lines(const uint8_t *grey, const uint8_t *zones, int width, int height,
+                  float strongest, int zone_count, float *sums);
+
 /* cffi end */
 
 #endif

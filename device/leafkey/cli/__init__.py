@@ -18,6 +18,9 @@ COMMANDS = (
     "run",
     "kiosk",
     "export",
+    "backup",
+    "restore",
+    "password",
     "bench",
     "doctor",
 )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+import numpy as np
+
 from leafkey.arrays import Floats, Integers
 
 Symbols: TypeAlias = Floats
@@ -16,6 +18,12 @@ POSITION = 2
 """Height along the axis, from 0 at the base to 1 at the apex."""
 
 MAX_SYMBOLS = 255
+
+
+def is_evident(symbols: Symbols) -> Integers:
+    """Which symbols a person would call a tooth or a pit. The rest are faint waves of the edge."""
+    evident: Integers = np.abs(symbols[:, CURVATURE]) > 0.075 + 2 * symbols[:, SCALE]
+    return evident
 
 
 @dataclass(frozen=True, eq=False)

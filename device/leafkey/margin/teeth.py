@@ -16,16 +16,18 @@ from leafkey.native import vision as native
 from leafkey.vision.curves import Curve, as_curve, perimeter, shifted, smooth
 from leafkey.vision.leaf import OUTLINE_POINTS, Leaf
 
-WEIGHTS = Weights(curvature=0.1, scale=10.0, position=0.5)
+WEIGHTS = Weights(curvature=1.2, scale=30.0, position=0.15)
+"""The best of a coarse grid, by the top-5 rate of `lms-median` on the folds."""
 
 SIGMAS = 1.5 * 2 ** (np.arange(13) / 3)
 """The scales, in outline points."""
-_FLOORS = 0.05 + 1.5 * 2 * np.pi * SIGMAS / OUTLINE_POINTS
-"""The second term is the curvature of a circle, which is no tooth at any scale."""
+_FLOORS = 0.02 + np.pi * SIGMAS / OUTLINE_POINTS
+"""Low enough to keep the faint waves that tell untoothed leaves apart. The second term is half the
+curvature of a circle."""
 _REACHES = np.ceil(0.7 * SIGMAS).astype(np.int32)
-_SEED_SCALES = 10
+_SEED_SCALES = 12
 _SHORTEST_CHAIN = 1.0
-_END_ZONE = 0.03
+_END_ZONE = 0.02
 """The share of each side, at the base and at the apex, that holds no teeth."""
 
 

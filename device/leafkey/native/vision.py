@@ -99,3 +99,18 @@ def count_patterns(
         _buffer(counts, np.int32),
     )
     return counts
+
+
+def sum_lines(grey: Mask, zones: Mask, zone_count: int, strongest: float) -> Floats:
+    height, width = grey.shape
+    sums = np.zeros((zone_count, 2, 5), np.float32)
+    lib.lk_sum_lines(
+        _buffer(grey, np.uint8),
+        _buffer(zones, np.uint8, grey.shape),
+        width,
+        height,
+        strongest,
+        zone_count,
+        _buffer(sums, np.float32),
+    )
+    return sums

@@ -4,7 +4,7 @@ Colours are logarithms, so light and shade shift all three channels alike. What 
 chroma, tells a leaf from its own shadow.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -23,8 +23,6 @@ _X_POWER, _Y_POWER = np.array(_TERMS).T
 # Higher terms must earn their place: under the leaf there is no ground to hold them down.
 _STIFFNESS = np.diag([1e-6, 0.05, 0.05, 0.15, 0.15])[_X_POWER + _Y_POWER, _X_POWER + _Y_POWER]
 _GRID = 28
-_SHADE_WEIGHT = 0.33
-"""How much darkness counts towards being a leaf, beside a change of colour."""
 
 Window = tuple[float, float, float, float]
 """Left, top, right and bottom, from -1 to 1 across the picture that the ground was fitted to."""
@@ -52,6 +50,15 @@ class Ground:
     roughness: float
     """How far the ground's own pixels stray from the surface."""
     leaf_is_lighter: bool
+    shade_weight: float = 0.33
+    """How much darkness counts towards being a leaf, beside a change of colour."""
+
+    def for_leaf(self, colour: Floats) -> "Ground":
+        """If colour alone sets this leaf apart, darkness counts less: it would only add shadows."""
+        light, yellow, green = colour - self.surface[:, 0, 0]
+        chroma = np.hypot(yellow, green)
+        vividness = np.clip(min(chroma / max(-light, 0.01) - 0.45, chroma - 0.3) / 0.2, 0, 1)
+        return replace(self, shade_weight=0.33 - 0.25 * float(vividness)) if vividness else self
 
     def contrast(self, colours: Floats, window: Window = WHOLE) -> Floats:
         """For each pixel of `opponent_colours`: 0 on the ground, about 1 on a green leaf."""
@@ -72,11 +79,11 @@ class Ground:
         if saturation > 0.15:
             to_yellow, to_green = (float(part) / saturation for part in tint)
             deepening = np.clip(
-                yellow * to_yellow + green * to_green, 0, min(0.8, 1.2 * saturation) * shade
+                yellow * to_yellow + green * to_green, 0, min(1.2, 2 * saturation) * shade
             )
             yellow -= deepening * to_yellow
             green -= deepening * to_green
-        return cv2.magnitude(cv2.magnitude(yellow, green), shade * _SHADE_WEIGHT)
+        return cv2.magnitude(cv2.magnitude(yellow, green), shade * self.shade_weight)
 
 
 def fit_ground(colours: Floats, region: Mask | None = None) -> Ground:
@@ -88,15 +95,20 @@ def fit_ground(colours: Floats, region: Mask | None = None) -> Ground:
     core = cv2.erode(inside, np.ones((3, 3), np.uint8), borderValue=(0,))
     rim = usable & (core < 255).ravel()
 
-    residual = samples - np.median(samples[rim], axis=0)
-    trusted = rim & (_stray(residual) <= max(0.15, 2 * np.median(_stray(residual[rim]))))
-    for tolerance in (0.2, 0.14, 0.1, 0.08):
+    # A leaf may take up much of the rim of a tight crop, but seldom the corners, and is darker.
+    corners = samples[[0, _GRID - 1, -_GRID, -1]]
+    start = np.median(samples[rim], axis=0)
+    if region is None and np.median(corners[:, 0]) > start[0] + 0.3:
+        start = np.median(corners, axis=0)
+    stray = _stray(samples - start)
+    trusted = rim & (stray <= max(0.2, stray[rim].min()))
+    for tolerance in (0.22, 0.18, 0.14, 0.1, 0.08):
         basis = _BASIS[trusted]
         weights = np.linalg.solve(basis.T @ basis + np.diag(_STIFFNESS), basis.T @ samples[trusted])
         residual = samples - _BASIS @ weights
         stray = _stray(residual)
-        roughness = float(np.median(stray[rim]))
-        trusted = usable & (stray <= max(tolerance, 2 * roughness))
+        roughness = float(np.sort(stray[rim])[np.count_nonzero(rim) * 2 // 5])
+        trusted = usable & (stray <= max(tolerance, 2.5 * roughness))
 
     surface = np.zeros((3, _DEGREE + 1, _DEGREE + 1), np.float32)
     surface[:, _Y_POWER, _X_POWER] = weights.T

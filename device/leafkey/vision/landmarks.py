@@ -1,4 +1,4 @@
-"""The base and the apex: the ends of the axis about which the blade is most nearly a mirror image."""
+"""The base and the apex: the ends of the axis that best divides the blade into mirror images."""
 
 import numpy as np
 
@@ -19,98 +19,126 @@ from leafkey.vision.petiole import Stalk
 
 _COARSE = 4
 _COUNT = OUTLINE_POINTS // _COARSE
-_RAYS = 64
+_OPPOSITE = np.arange(_COUNT // 4, 3 * _COUNT // 4 + 1)
+_SPANS = (2, 8, 24)
+
+# How much each sign counts towards a line being the axis, from its base to its apex. These are
+# rounded from a softmax regression on leaves whose petiole showed the true base before it was cut.
+_AXIS_WEIGHTS = {
+    "uneven area": 2.5,
+    "uneven edge": -8.2,
+    "length": 4.6,
+    "asymmetry": -33.8,
+    "centre": -5.8,
+    "teeth lean": 3.7,
+    "lobes lean": 0.8,
+    "base point": (-0.8, -0.2, 0.1),
+    "base notch": (0.2, -0.2, -0.8),
+    "apex point": (0.7, 0.7, -0.1),
+    "apex notch": (-0.5, -0.9, 0.4),
+}
+_STUB_WEIGHT = 1.5
 
 
 def orient(edge: Curve, stalk: Stalk | None) -> tuple[Curve, int, Stalk | None]:
-    """The blade's outline from its base, the index of its apex, and the stalk if it is a petiole."""
+    """The blade's outline from its base, its apex's index, and the stalk if it is a petiole."""
     blade = resample(stalk.blade if stalk else edge, OUTLINE_POINTS)
     shape = _Shape(blade)
     if stalk and stalk.is_sure:
-        return blade, shape.snap(shape.apex_from(0, stalk.direction)), stalk
+        return blade, shape.snap(shape.apexes_from(np.array([0]), stalk.direction)[0]), stalk
 
-    base, apex = shape.axis(stalk.slenderness if stalk else 0)
-    if stalk and _apart(base, 0) <= 4:
-        return blade, shape.snap(apex), stalk
+    bases, apexes = shape.axes()
+    signs = shape.signs(bases, apexes)
+    claims = sum(np.dot(signs[name], weight) for name, weight in _AXIS_WEIGHTS.items())
+    at_stalk = (bases + 3) % _COUNT <= 6
+    best = np.argmax(claims + at_stalk * (_STUB_WEIGHT * stalk.slenderness if stalk else 0))
     if stalk:
-        return orient(edge, None)
-    base = shape.snap(base)
-    return shifted(blade, base), (shape.snap(apex) - base) % OUTLINE_POINTS, None
-
-
-def _apart(one: Integers | int, other: Integers | int) -> Integers:
-    apart: Integers = np.abs((one - other + _COUNT // 2) % _COUNT - _COUNT // 2)
-    return apart
+        return (blade, shape.snap(apexes[best]), stalk) if at_stalk[best] else orient(edge, None)
+    base = shape.snap(bases[best])
+    return shifted(blade, base), (shape.snap(apexes[best]) - base) % OUTLINE_POINTS, None
 
 
 class _Shape:
-    """A blade with unit area about its centroid, on a quarter of the points."""
+    """A blade with unit area about its centroid, mostly seen through a quarter of its points."""
 
     def __init__(self, blade: Curve) -> None:
         self.fine = (blade - centroid(blade)) / np.sqrt(abs(area(blade)))
         self.curve = smooth(self.fine, 2.0)[::_COARSE]
         self.swept = np.concatenate(([0], np.cumsum(sectors(self.curve))))
-        self.point = (turning(self.curve, 3) + turning(self.curve, 10)) / 2
-        self.reach = np.abs(self.curve).max()
-        # The outermost point in each direction: a summary of the shape that ignores teeth.
-        rays = np.exp(2j * np.pi * np.arange(_RAYS) / _RAYS)
-        self.support = (self.curve[:, None] * rays.conj()).real.max(axis=0)
+        self.turns = np.stack([turning(self.curve, span) for span in _SPANS], axis=1)
+        self.point = self.turns[:, :2] @ (0.4, 0.6)
 
-    def _fitness(self, bases: Integers, apexes: Integers) -> Floats:
-        """How well each line from a base to an apex would serve as the midrib."""
-        base, apex = self.curve[bases], self.curve[apexes]
-        steps = (apexes - bases) % _COUNT
+    def _unevenness(self, bases: Integers, apexes: Integers) -> tuple[Floats, Floats]:
+        """How unequally each line divides the area, and the edge."""
         side = (self.swept[apexes] - self.swept[bases]) % self.swept[-1]
-        side += (apex.conj() * base).imag / 2
-        length = np.abs(apex - base)
-        fitness: Floats = (
-            -2.0 * np.abs(2 * side - 1)
-            - 3.0 * np.abs(2 * steps / _COUNT - 1)
-            + 1.6 * length / (2 * self.reach)
-            + 0.4 * np.clip(self.point[apexes], 0, 1.8)
-            + 0.15 * np.clip(-self.point[apexes], 0, 1.0)
+        side += (self.curve[apexes].conj() * self.curve[bases]).imag / 2
+        return np.abs(2 * side - 1), np.abs(2 * ((apexes - bases) % _COUNT) / _COUNT - 1)
+
+    def apexes_from(self, bases: Integers, direction: complex = 0) -> Integers:
+        """The best apex for each base: far off, pointed, and with as much leaf on either side."""
+        apexes = (bases[:, None] + _OPPOSITE) % _COUNT
+        axes = self.curve[apexes] - self.curve[bases, None]
+        lengths = np.abs(axes) + 1e-9
+        uneven_area, uneven_edge = self._unevenness(bases[:, None], apexes)
+        # A narrow leaf bends, and then its chord no longer halves it.
+        breadth = np.minimum(1, 2 / lengths.max(axis=1, keepdims=True) ** 2)
+        fitness = (
+            3.0 * lengths / lengths.max(axis=1, keepdims=True)
+            - breadth * (uneven_area + 4 * uneven_area**2)
+            - (1.5 * uneven_edge + 6 * uneven_edge**2)
+            + 0.5 * np.clip(self.point[apexes], 0, 1.8)
+            + 0.35 * np.clip(-self.point[apexes], 0, 1.5) * breadth
+            + 0.5 * (axes * np.conj(direction)).real / lengths
         )
-        return fitness
+        best: Integers = apexes[np.arange(len(bases)), np.argmax(fitness, axis=1)]
+        return best
 
-    def apex_from(self, base: int, direction: complex = 0) -> int:
-        apexes = (base + np.arange(_COUNT // 5, 4 * _COUNT // 5)) % _COUNT
-        heading = self.curve[apexes] - self.curve[base]
-        along = (heading * np.conj(direction)).real / (np.abs(heading) + 1e-9)
-        return int(apexes[np.argmax(self._fitness(np.array(base), apexes) + 0.5 * along)])
+    def axes(self) -> tuple[Integers, Integers]:
+        """The lines worth weighing when no petiole shows the base, each in both directions."""
+        tips = peaks(self.point)
+        far = tips[np.argsort(-self.turns[tips, 2])[:3]]
+        ends = np.unique(np.concatenate(([0], tips[:7], far, peaks(-self.point)[:3])))
+        others = self.apexes_from(ends)
+        backs = np.unique(others)
+        return np.concatenate((ends, backs)), np.concatenate((others, self.apexes_from(backs)))
 
-    def axis(self, stub: float) -> tuple[int, int]:
-        """Base and apex when no petiole shows them; `stub` is the slenderness of a stalk at 0."""
-        corners = np.concatenate((peaks(self.point)[:8], peaks(-self.point)[:3]))
-        ends = np.unique(np.concatenate((corners, peaks(np.abs(self.curve))[:2], [0] * (stub > 0))))
-        pairs = [(int(end), self.apex_from(int(end))) for end in ends]
-        claims = []
-        for base, apex in pairs:
-            claim = self._fitness(np.array(base), np.array(apex))
-            claim += 0.3 * min(abs(self.point[base]), 1.5) - 6 * self._asymmetry(base, apex)
-            claims.append(claim + (0.4 * stub if base == 0 else 0))
-        base, apex = pairs[int(np.argmax(claims))]
-        lean = self._baseness(base, apex) - self._baseness(apex, base)
-        lean += stub * (int(_apart(base, 0) <= 4) - int(_apart(apex, 0) <= 4))
-        return (base, apex) if lean >= 0 else (apex, base)
+    def signs(self, bases: Integers, apexes: Integers) -> dict[str, Floats]:
+        axes = self.curve[apexes] - self.curve[bases]
+        uneven_area, uneven_edge = self._unevenness(bases, apexes)
+        return {
+            "uneven area": uneven_area,
+            "uneven edge": uneven_edge,
+            "length": np.abs(axes) / np.abs(axes).max(),
+            "asymmetry": self._asymmetry(bases, axes),
+            "centre": (-self.curve[bases] / axes).real,
+            "teeth lean": self._lean(bases, apexes, 1, 8),
+            "lobes lean": self._lean(bases, apexes, 5, 30),
+            "base point": np.maximum(self.turns[bases], 0),
+            "base notch": np.maximum(-self.turns[bases], 0),
+            "apex point": np.maximum(self.turns[apexes], 0),
+            "apex notch": np.maximum(-self.turns[apexes], 0),
+        }
 
-    def _asymmetry(self, base: int, apex: int) -> float:
-        """The mean gap between one side and the mirror image of the other."""
-        axis = self.curve[apex] - self.curve[base]
-        upright = (shifted(self.curve, base) - self.curve[base]) * axis.conj() / abs(axis)
-        steps = (apex - base) % _COUNT
-        one, other = upright[:steps:2, None], upright[steps::2].conj()
-        gaps = np.abs(one - other)
-        return float(gaps.min(axis=0).mean() + gaps.min(axis=1).mean()) / 2
+    def _asymmetry(self, bases: Integers, axes: Curve) -> Floats:
+        """The mean gap between the outline and its mirror image in each axis."""
+        turn = (axes.conj() / np.abs(axes))[:, None]
+        upright = ((self.curve[::2] - self.curve[bases, None]) * turn).astype(np.complex64)
+        gaps: Floats = np.abs(upright[:, ::4, None] - upright[:, None].conj()).min(axis=2)
+        return np.asarray(gaps.mean(axis=1))
 
-    def _baseness(self, end: int, other: int) -> float:
-        """Leaves are mostly broader near the base, and notched there if anywhere."""
-        axis = self.curve[other] - self.curve[end]
-        centre = (-self.curve[end] / axis).real
-        return float(-6 * centre - 0.3 * self.point[end])
+    def _lean(self, bases: Integers, apexes: Integers, fine: float, coarse: float) -> Floats:
+        """Teeth rise slowly and fall steeply towards the apex, which skews the edge's heading."""
+        detail, trend = (smooth(self.fine, sigma) for sigma in (fine, coarse))
+        swerve = np.angle((shifted(detail, 1) - detail) * (shifted(trend, 1) - trend).conj())
+        skew = np.clip(swerve, -1, 1) ** 3
+        total = np.concatenate(([0], np.cumsum(skew))) / (np.abs(skew).sum() + 3)
+        outward = total[apexes * _COARSE] - total[bases * _COARSE] + total[-1] * (apexes < bases)
+        lean: Floats = 2 * outward - total[-1]
+        return lean
 
     def snap(self, coarse: int) -> int:
         """The index in the full outline of the tip or notch at a coarse index."""
-        near = coarse * _COARSE + np.arange(-8, 9)
-        turn = turning(self.fine, 6)[near % OUTLINE_POINTS]
-        pull = turn * np.sign(self.point[coarse]) - 0.002 * np.arange(-8, 9) ** 2
-        return int(near[np.argmax(pull)] % OUTLINE_POINTS)
+        offsets = np.arange(-8, 9)
+        near = (coarse * _COARSE + offsets) % OUTLINE_POINTS
+        pull = turning(self.fine, 6)[near] * np.sign(self.point[coarse]) - 0.002 * offsets**2
+        return int(near[np.argmax(pull)])

@@ -18,6 +18,7 @@ class Flaw(Enum):
     CUT_OFF = "Fit the whole leaf in view"
     TOO_SMALL = "Move closer"
     BLURRED = "Blurred: hold still and focus"
+    NOT_A_LEAF = "This does not look like a leaf"
     BUSY_GROUND = "Lay the leaf on plain paper"
 
 
@@ -42,6 +43,8 @@ class Leaf:
     holes: tuple[Points, ...] = ()
     """Ground seen through the blade, such as between overlapping leaflets."""
     flaws: tuple[Flaw, ...] = ()
+    fine_outline: Points | None = None
+    """`outline` with a point every pixel or two, which a compound leaf needs to show its teeth."""
 
     @property
     def base(self) -> Points:
@@ -71,6 +74,10 @@ class Leaf:
     def mask(self) -> Mask:
         """The blade in white at the picture's size, without the petiole."""
         mask = np.zeros(self.picture.shape[:2], np.uint8)
-        rings = [np.rint(ring * 16).astype(np.int32) for ring in (self.outline, *self.holes)]
+        edge = self.outline if self.fine_outline is None else self.fine_outline
+        # OpenCV fills every pixel that the line touches, so draw the line half a pixel inside.
+        onward = np.roll(edge, -2, axis=0) - np.roll(edge, 2, axis=0)
+        inward = onward[:, ::-1] * (-0.5, 0.5) / (np.hypot(*onward.T)[:, None] + 1e-6)
+        rings = [np.rint(ring * 16).astype(np.int32) for ring in (edge + inward, *self.holes)]
         cv2.fillPoly(mask, rings, (255,), shift=4)
         return mask

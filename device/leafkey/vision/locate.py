@@ -48,15 +48,20 @@ def locate(picture: Picture) -> Location | None:
 
 def _locate_within(colours: Floats, region: Mask | None) -> Location | None:
     ground = fit_ground(colours, region)
-    contrast = ground.contrast(colours)
-    if region is not None:
-        contrast[region == 0] = 0
-    threshold = _threshold(contrast, ground)
+    contrast = _within(ground.contrast(colours), region)
+    levels = cv2.convertScaleAbs(contrast, alpha=128)
+    _, strong = cv2.threshold(levels, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
+    if (adapted := ground.for_leaf(np.array(cv2.mean(colours, strong)[:3]))) is not ground:
+        ground, contrast = adapted, _within(adapted.contrast(colours), region)
+    threshold = _threshold(cv2.mean(contrast, strong)[0], ground)
     found = (contrast > threshold).view(np.uint8)
 
-    # Leaflets hang on stalks too thin for the thumbnail, so near neighbours count as one.
-    count, labels, boxes, centres = cv2.connectedComponentsWithStats(cv2.dilate(found, _JOIN))
-    if count < 2:
+    # Leaflets hang on stalks so thin that they only tint the thumbnail, or do not show at all.
+    ridges = cv2.morphologyEx(contrast, cv2.MORPH_TOPHAT, _JOIN)
+    stalks = (ridges > max(0.3 * threshold, 0.03 + 4 * ground.roughness)).view(np.uint8)
+    joined = cv2.dilate(found | stalks, _JOIN)
+    count, labels, boxes, centres = cv2.connectedComponentsWithStats(joined)
+    if not found.any():
         return None
     members = labels[found > 0]
     areas = np.bincount(members, minlength=count)
@@ -78,21 +83,23 @@ def _locate_within(colours: Floats, region: Mask | None) -> Location | None:
 
     rivals = (masses > 0.25 * masses[best]) & (contact < 0.1)
     rivals[best] = False
-    touching = sum(np.count_nonzero(side) for side in (tight[0], tight[-1], *tight[:, [0, -1]].T))
+    found = found & mask
+    touching = max(np.count_nonzero(side) for side in (found[0], found[-1], *found[:, [0, -1]].T))
     checks = {
         Flaw.BUSY_GROUND: ground.roughness > _ROUGHEST_PLAIN_GROUND,
         Flaw.SEVERAL: rivals.any(),
-        Flaw.CUT_OFF: touching > 0.3 * np.sqrt(areas[best]),
+        Flaw.CUT_OFF: touching > 0.33 * np.sqrt(areas[best]),
         Flaw.TOO_SMALL: max(boxes[best, 2:4]) < 0.14 * THUMBNAIL_SIDE,
     }
     return Location(ground, threshold, mask, outline, tuple(f for f in checks if checks[f]))
 
 
-def _threshold(contrast: Floats, ground: Ground) -> float:
+def _within(contrast: Floats, region: Mask | None) -> Floats:
+    return contrast if region is None else contrast * (region > 0)
+
+
+def _threshold(typical: float, ground: Ground) -> float:
     """A share of the leaf's own contrast: low enough for a pale leaf, above a dark one's shadow."""
-    levels = cv2.convertScaleAbs(contrast, alpha=128)
-    _, strong = cv2.threshold(levels, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
-    typical = cv2.mean(contrast, strong)[0]
     return max(_LEAST_CONTRAST, 3 * ground.roughness, min(0.42 * typical, 0.22 + 0.13 * typical))
 
 

@@ -16,6 +16,7 @@ _SMALLEST_SIDE, _LARGEST_SIDE = 560, 880
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _SQUARE = np.ones((3, 3), np.uint8)
 _IN_DOUBT = 128
+_BLADE_PRIOR = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,7 @@ def _leaf_and_stalks(contrast: Floats, near: Mask) -> tuple[Mask, Mask]:
     leaf = cv2.compare(contrast, np.ones_like(contrast), cv2.CMP_GT)
     # A stalk stands out from the cells on both its sides. A shadow does not.
     ridge = cv2.morphologyEx(contrast, cv2.MORPH_TOPHAT, np.ones((4, 4), np.uint8))
+    ridge[cv2.dilate(leaf, _SQUARE) > 0] *= 0.7
     grain = cv2.mean(ridge, ~(near | leaf))[0]
     stalks = ((ridge > 0.22 + 4 * grain) & (contrast > 0.3)).view(np.uint8) * np.uint8(255)
     count, labels = cv2.connectedComponents(leaf | stalks)
@@ -92,7 +94,7 @@ def _with_highlights(leaf: Mask, contrast: Floats) -> Mask:
     if count <= 2:
         return leaf
     filled = np.full(count, 255, np.uint8)
-    filled[labels[contrast < 0.4]] = 0
+    filled[labels[contrast < 0.33]] = 0
     filled[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = 0
     return leaf | filled[labels]
 
@@ -115,5 +117,7 @@ def refine(crop: Picture, cells: Picture, leaf: Mask, stalks: Mask) -> Mask:
     leaf_colour, ground_colour = (
         cv2.blur(colours * weight[..., None], (5, 5)) for weight in (leaf_weight, ground_weight)
     )
+    # A faint streak is more often a shadow than a stalk, so lean towards the blade's own colour.
+    leaf_colour = cv2.add(leaf_colour, np.multiply(cv2.mean(colours, leaf), _BLADE_PRIOR))
     trimap[ground_colour[..., 3] < 0.01] = 255
     return native.matte(crop, trimap, leaf_colour, ground_colour, CELL)

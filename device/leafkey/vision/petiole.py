@@ -62,6 +62,10 @@ def find_stalk(edge: Curve, thickness: float) -> Stalk | None:
         length = min(along[cut], 1.3 * abs(middle[cut] - curve[tip]))
         taper = np.interp(0.25 * length, along, gaps) / np.interp(0.8 * length, along, gaps)
         slenderness = length / max(width, 0.02 * size) * np.clip((taper - 0.45) / 0.35, 0, 1)
+        # A leaflet swells in the middle and has a neck; a petiole swells only at its foot.
+        neck = gaps[np.searchsorted(along, 0.5 * along[cut]) : cut + 1].min()
+        swelling = np.interp(0.45 * along[cut], along, gaps) / (neck + 1.5)
+        slenderness *= np.clip(2.6 - swelling, 0, 1)
         entry = middle[cut] - middle[np.searchsorted(along, 0.5 * along[cut])]
         entry /= abs(entry) + 1e-9
         # A petiole leads towards the middle of the leaf; a needle or a leaflet stands across it.

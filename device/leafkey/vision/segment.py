@@ -11,6 +11,9 @@ from leafkey.vision.locate import locate
 from leafkey.vision.matte import Matte, plain_matte
 from leafkey.vision.outline import trace_silhouette
 from leafkey.vision.petiole import find_stalk
+from leafkey.vision.quality import is_blurred, is_manufactured
+
+_FEWEST_PIXELS = 90
 
 
 def glimpse(picture: Picture) -> Glimpse | None:
@@ -34,11 +37,20 @@ def leaf_in(picture: Picture, matte: Matte, flaws: tuple[Flaw, ...]) -> Leaf:
     silhouette = trace_silhouette(matte.cover)
     stalk = find_stalk(silhouette.edge, silhouette.thickness)
     blade, apex_index, stalk = orient(silhouette.edge, stalk)
+    outline = matte.to_picture(as_points(blade))
+    pixels, soft = np.ptp(outline, axis=0).max(), is_blurred(matte.cover, silhouette.edge)
+    checks = {
+        # A small leaf is soft when enlarged, however well it was focused.
+        Flaw.TOO_SMALL: pixels < _FEWEST_PIXELS * (2 if soft else 1),
+        Flaw.BLURRED: soft and pixels >= 2 * _FEWEST_PIXELS,
+        Flaw.NOT_A_LEAF: stalk is None and is_manufactured(blade),
+    }
     return Leaf(
         picture,
-        matte.to_picture(as_points(blade)),
+        outline,
         apex_index,
         matte.to_picture(as_points(stalk.outline if stalk else blade[:0])),
         tuple(matte.to_picture(hole) for hole in silhouette.holes),
-        flaws,
+        tuple(flaw for flaw in Flaw if flaw in flaws or checks.get(flaw)),
+        matte.to_picture(as_points(stalk.blade if stalk else silhouette.edge)),
     )

@@ -1,0 +1,121 @@
+import json
+from pathlib import Path
+
+import click
+
+from leafkey.cli import options
+from leafkey.durable import durable_file
+from leafkey.errors import PictureError
+from leafkey.flora.files import load_flora
+from leafkey.flora.flora import Flora
+from leafkey.identification import Identification, Status
+from leafkey.recogniser import Recogniser
+from leafkey.vision.picture import read_picture
+
+
+@click.command()
+@options.pictures
+@options.flora
+@click.option("--method", metavar="M", help="How to rank the species. Default: the flora's best.")
+@click.option("--top", default=5, type=click.IntRange(1), help="How many candidates to give.")
+@click.option("--same-tree", is_flag=True, help="Combine the leaves into one answer.")
+@click.option(
+    "--species",
+    "site",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Answer only with the species in this list, such as those of one site.",
+)
+@click.option(
+    "--explain",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Give the reasons in words, and draw them in DIR/<stem>.png.",
+)
+@options.as_json
+def command(
+    pictures: tuple[str, ...],
+    flora: str,
+    method: str | None,
+    top: int,
+    same_tree: bool,
+    site: Path | None,
+    explain: Path | None,
+    as_json: bool,
+) -> None:
+    """Name the tree that each picture's leaf came from."""
+    chosen = load_flora(flora)
+    recogniser = Recogniser(chosen, method, _site_species(site, chosen) if site else None)
+    sheets = options.picture_outputs(pictures, explain) if explain else None
+
+    def report(picture: str, answer: Identification, **more: object) -> None:
+        reasons = _reasons(chosen, answer) if explain else []
+        if as_json:
+            extra = more | ({"reasons": reasons} if reasons else {})
+            click.echo(json.dumps({"image": picture, **answer.to_json(), **extra}))
+        else:
+            click.echo(_as_text(picture, answer, reasons), err=answer.status is Status.ERROR)
+
+    answers = []
+    for at, picture in enumerate(pictures):
+        try:
+            answer = recogniser.identify(read_picture(picture), top)
+        except PictureError as error:
+            answer = Identification(Status.ERROR, message=str(error))
+        if sheets and answer.status is not Status.ERROR:
+            _draw(chosen, answer, sheets[at])
+        if not same_tree or not answer.evidence:
+            report(picture, answer)
+        answers.append(answer if same_tree else Identification(answer.status))
+
+    if leaves := [name for name, one in zip(pictures, answers, strict=True) if one.evidence]:
+        title = leaves[0] if as_json else ", ".join(leaves)
+        report(title, recogniser.combine(answers, top), images=leaves)
+    if any(answer.status is Status.ERROR for answer in answers):
+        raise SystemExit(1)
+
+
+def _site_species(path: Path, flora: Flora) -> list[str]:
+    from leafkey.dataset import read_species_list
+    from leafkey.errors import DataError
+
+    spelling = {species.name.casefold(): species.name for species in flora.species}
+    listed = read_species_list(path)
+    known = [spelling[name.casefold()] for name in listed if name.casefold() in spelling]
+    if not known:
+        raise DataError(f"{path} names no species of {flora.name}; see `leafkey flora` for them")
+    if unknown := [name for name in listed if name.casefold() not in spelling]:
+        options.warn(f"not in the flora {flora.name}: {', '.join(unknown)}")
+    return known
+
+
+def _draw(flora: Flora, answer: Identification, path: Path) -> None:
+    from leafkey.explain.sheet import explanation_sheet
+
+    with durable_file(path) as file:
+        explanation_sheet(flora, answer).save(file, "PNG")
+
+
+def _reasons(flora: Flora, answer: Identification) -> list[str]:
+    from leafkey.explain.contrast import contrast
+    from leafkey.explain.words import describe_leaf
+
+    if not (answer.evidence and answer.evidence.leaf and answer.evidence.margin):
+        return []
+    phrases = describe_leaf(answer.evidence.leaf, answer.evidence.margin)
+    difference = contrast(flora, answer)
+    traits = [f"{phrase.topic}: {phrase.term} ({phrase.gloss})" for phrase in phrases]
+    return traits + ([difference.sentence] if difference else [])
+
+
+def _as_text(picture: str, answer: Identification, reasons: list[str]) -> str:
+    if answer.status is Status.ERROR:
+        return f"Error: {answer.message}"
+    headline = answer.message or answer.candidates[0].species
+    ranking = [
+        f"  {one.probability:4.0%}  {one.species}"
+        + (f" ({one.common_name})" * bool(one.common_name))
+        for one in answer.candidates
+    ]
+    lines = [f"{click.format_filename(picture)}: {headline}", *ranking]
+    return "\n".join(lines + [f"  {reason}" for reason in reasons])

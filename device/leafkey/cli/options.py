@@ -1,0 +1,39 @@
+"""Options and arguments that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from leafkey.errors import UsageError
+
+pictures = click.argument("pictures", nargs=-1, required=True, type=click.Path(readable=False))
+data = click.argument("data", type=click.Path(path_type=Path))
+flora = click.option(
+    "--flora",
+    default="europe",
+    show_default=True,
+    metavar="F",
+    help="A shipped flora's name, or a flora file.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+
+
+def warn(line: str) -> None:
+    click.echo(f"warning: {line}", err=True)
+
+
+def picture_outputs(pictures: tuple[str, ...], folder: Path) -> list[Path]:
+    """`folder/<stem>.png` for each picture, with a number added where two would share a name."""
+    inputs = {Path(picture).resolve() for picture in pictures}
+    outputs: list[Path] = []
+    taken: set[str] = set()
+    for picture in pictures:
+        stem, number = Path(picture).stem, 1
+        while stem.casefold() in taken:
+            number += 1
+            stem = f"{Path(picture).stem}-{number}"
+        taken.add(stem.casefold())
+        outputs.append(folder / f"{stem}.png")
+        if outputs[-1].resolve() in inputs:
+            raise UsageError(f"that would overwrite {outputs[-1]}; choose another folder")
+    return outputs

@@ -1,0 +1,45 @@
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from leafkey.cli import options
+from leafkey.errors import NoLeafError, UsageError
+from leafkey.flora.files import flora_path, load_flora, save_flora
+from leafkey.flora.teaching import teach
+from leafkey.vision.picture import read_picture
+from leafkey.vision.segment import find_leaf
+
+_ENOUGH = 3
+
+
+@click.command()
+@click.argument("species")
+@options.pictures
+@options.flora
+@click.option(
+    "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="FILE"
+)
+@click.option("--common-name", default="", help="What to show beside the scientific name.")
+def command(
+    species: str, pictures: tuple[str, ...], flora: str, output: Path, common_name: str
+) -> None:
+    """Add a species, or more leaves of one, from about five pictures."""
+    before = load_flora(flora)
+    # Teaching a flora in place is fine once it is the user's own, but never the one it came from.
+    if output.resolve() == flora_path(flora).resolve() and not before.parent:
+        raise UsageError(f"that would overwrite the flora {before.name}; choose another --output")
+    loaded = [read_picture(picture) for picture in pictures]
+    for name, picture in zip(pictures, loaded, strict=True):
+        try:
+            for flaw in find_leaf(picture).flaws:
+                options.warn(f"{name}: {flaw.value}")
+        except NoLeafError as error:
+            raise NoLeafError(f"{name}: {error}") from None
+
+    after = replace(teach(before, species, loaded, common_name), name=output.stem)
+    save_flora(after, output)
+    taught = after.species[after.index(after.kept[-1].species)]
+    if taught.leaves < _ENOUGH:
+        options.warn(f"{taught.name} has few leaves to go by; teach it about five")
+    click.echo(f"{output}: {len(after.species)} species; {taught.name} has {taught.leaves} leaves")

@@ -1,0 +1,75 @@
+"""Descriptors by name and version, and the description that they make of a picture."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from leafkey.arrays import Floats, Picture
+from leafkey.descriptors.polygon import measure_polygon
+from leafkey.descriptors.serration import measure_serration
+from leafkey.descriptors.shape import measure_shape
+from leafkey.descriptors.texture import measure_texture
+from leafkey.margin.sequence import Margin
+from leafkey.margin.teeth import read_margin
+from leafkey.vision.leaf import Leaf
+from leafkey.vision.segment import find_leaf
+
+Description: TypeAlias = Mapping[str, Floats]
+"""Each descriptor's values, by its name."""
+
+
+class Subject:
+    """A picture, with the steps that descriptors share taken once and only if one needs them."""
+
+    def __init__(self, picture: Picture) -> None:
+        self.picture = picture
+
+    @cached_property
+    def leaf(self) -> Leaf:
+        return find_leaf(self.picture)
+
+    @cached_property
+    def margin(self) -> Margin:
+        return read_margin(self.leaf)
+
+
+@dataclass(frozen=True)
+class Descriptor:
+    name: str
+    version: int
+    """Raised whenever its values change, since floras and caches hold the old ones."""
+    measure: Callable[[Subject], Floats]
+    """A module-level function, so that it can be sent to another process."""
+    needs_leaf: bool = True
+
+
+def describe(subject: Subject, descriptors: Iterable[Descriptor]) -> Description:
+    return {descriptor.name: descriptor.measure(subject) for descriptor in descriptors}
+
+
+def _margin(subject: Subject) -> Floats:
+    return subject.margin.merged
+
+
+def _serration(subject: Subject) -> Floats:
+    return measure_serration(subject.leaf, subject.margin)
+
+
+def _shape(subject: Subject) -> Floats:
+    return measure_shape(subject.leaf)
+
+
+def _texture(subject: Subject) -> Floats:
+    return measure_texture(subject.leaf)
+
+
+def _polygon(subject: Subject) -> Floats:
+    return measure_polygon(subject.leaf)
+
+
+MARGIN = Descriptor("margin", 1, _margin)
+SERRATION = Descriptor("serration", 1, _serration)
+SHAPE = Descriptor("shape", 1, _shape)
+TEXTURE = Descriptor("texture", 1, _texture)
+POLYGON = Descriptor("polygon", 1, _polygon)

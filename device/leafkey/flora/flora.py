@@ -1,0 +1,126 @@
+"""A flora in memory: its species, and the arrays from which its methods judge."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from leafkey.errors import FloraError
+from leafkey.flora import container
+from leafkey.flora.species import Species
+from leafkey.margin.distance import SequenceBank, Weights
+from leafkey.margin.sequence import Symbols
+from leafkey.methods.medians import read_medians, read_weights
+from leafkey.methods.method import Arrays, Judge, stored
+from leafkey.methods.table import method_named
+
+if TYPE_CHECKING:
+    from leafkey.flora.portrait import Portrait
+
+
+@dataclass(frozen=True)
+class KeptLeaf:
+    """A taught leaf, kept so that a later release can describe it again."""
+
+    species: str
+    jpeg: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Flora:
+    """Immutable: teaching makes a new one. `name`, `species`, `methods` and `sources` are public."""
+
+    name: str
+    species: tuple[Species, ...]
+    methods: tuple[str, ...]
+    """Best first."""
+    descriptor_versions: Mapping[str, int]
+    arrays: Arrays = field(repr=False)
+    sources: tuple[str, ...] = ()
+    """Credits for the pictures that it was trained on."""
+    parent: str = ""
+    """The name of the flora that teaching started from."""
+    kept: tuple[KeptLeaf, ...] = field(default=(), repr=False)
+
+    @cached_property
+    def identity(self) -> str:
+        """A checksum of all that it holds, which is also in its file."""
+        return container.checksum(self.contents()).hex()
+
+    def contents(self) -> container.Contents:
+        header = {
+            "name": self.name,
+            "species": [vars(species) for species in self.species],
+            "methods": self.methods,
+            "descriptors": dict(self.descriptor_versions),
+            "sources": self.sources,
+            "parent": self.parent,
+            "kept": [leaf.species for leaf in self.kept],
+        }
+        photos = {
+            f"kept.{at}": np.frombuffer(leaf.jpeg, np.uint8) for at, leaf in enumerate(self.kept)
+        }
+        return container.Contents(header, {**self.arrays, **photos})
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {species.name: at for at, species in enumerate(self.species)}
+
+    def index(self, species_name: str) -> int:
+        if species_name not in self._indices:
+            raise FloraError(f"the flora {self.name} has no species {species_name!r}")
+        return self._indices[species_name]
+
+    def is_current(self, method: str) -> bool:
+        """Whether the method was trained on the values that this release's descriptors give."""
+        descriptors = method_named(method).descriptors
+        return all(self.descriptor_versions.get(one.name) == one.version for one in descriptors)
+
+    def judge(self, method: str) -> Judge:
+        wanted = method_named(method)
+        if method not in self.methods:
+            raise FloraError(
+                f"the flora {self.name} holds {', '.join(self.methods)} but not {method}; "
+                f"make one that does with `leafkey train DATA --method {method}`"
+            )
+        if not self.is_current(method):
+            raise FloraError(f"the flora {self.name} needs other descriptors; upgrade leafkey")
+        return wanted.load(self.arrays)
+
+    @cached_property
+    def medians(self) -> tuple[Symbols, ...]:
+        self._require_drawings()
+        stored(self.arrays, "medians.lengths", len(self.species))
+        return read_medians(self.arrays)
+
+    @property
+    def weights(self) -> Weights:
+        return read_weights(self.arrays)
+
+    @cached_property
+    def portraits(self) -> "tuple[Portrait, ...]":
+        from leafkey.flora.portrait import unpack_portraits  # Not needed for a first answer.
+
+        self._require_drawings()
+        return unpack_portraits(stored(self.arrays, "portraits", len(self.species), None))
+
+    def look_alikes(self, species_name: str, count: int = 3) -> tuple[Species, ...]:
+        """The species that are closest to this one in outline, closest first."""
+        from leafkey.methods.fused import likeness
+
+        at = self.index(species_name)
+        if "outline.species" in self.arrays:
+            closeness = likeness(self.arrays, at)
+        else:
+            closeness = -SequenceBank(self.medians, self.weights).distances(self.medians[at])
+        others = [other for other in np.argsort(-closeness, kind="stable") if other != at]
+        return tuple(self.species[other] for other in others[:count])
+
+    def _require_drawings(self) -> None:
+        if "portraits" not in self.arrays:
+            raise FloraError(
+                f"the flora {self.name} was trained on whole pictures, so it cannot draw its "
+                "species; train it with the default method"
+            )

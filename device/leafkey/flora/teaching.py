@@ -1,0 +1,123 @@
+"""Adding a species, or more leaves of one, without the pictures that a flora was trained on."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from leafkey.arrays import Picture
+from leafkey.dataset.names import species_name as tidy_name
+from leafkey.errors import FloraError, NoLeafError, UsageError
+from leafkey.flora.flora import Flora, KeptLeaf
+from leafkey.flora.portrait import blend, pack_portraits, portray
+from leafkey.flora.species import Species
+from leafkey.methods.medians import teach_medians
+from leafkey.methods.method import Arrays, Lesson
+from leafkey.methods.table import method_named
+from leafkey.training.camera import close_up
+from leafkey.training.describing import SKETCH, Recipe, describe_with_copies
+from leafkey.vision.picture import read_picture
+from leafkey.vision.segment import find_leaf
+
+MAX_NAME_LENGTH = 100
+_KEPT_SIDE = 900
+_MOST_OLD_LEAVES = 25
+"""However many leaves a species was trained on, new ones weigh against no more than this."""
+
+
+def teach(
+    flora: Flora, species_name: str, pictures: Sequence[Picture], common_name: str = ""
+) -> Flora:
+    """A new flora that also knows these leaves. About five are enough for a new species.
+
+    Raises `NoLeafError`, naming the picture by its number, if one shows no leaf.
+    """
+    if not len(pictures):
+        raise UsageError("teaching needs at least one picture; five is better")
+    name = _checked_name(flora, species_name)
+    kept = []
+    for number, picture in enumerate(pictures, 1):
+        try:
+            crop, _, _ = close_up(find_leaf(picture), _KEPT_SIDE, room=0.15)
+        except NoLeafError as error:
+            raise NoLeafError(f"picture {number}: {error}") from None
+        _, jpeg = cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, 90])
+        kept.append(KeptLeaf(name, jpeg.tobytes()))
+    return _learn(flora, kept, pictures, common_name.strip())
+
+
+def relearn(stale: Flora, parent: Flora) -> Flora:
+    """What `stale` was taught, taught again to a newer `parent` from the leaves that it kept."""
+    trained = {species.name for species in stale.species if not species.taught}
+    if not trained <= {species.name for species in parent.species}:
+        return stale
+    flora = parent
+    for species in stale.species:
+        if kept := [leaf for leaf in stale.kept if leaf.species == species.name]:
+            pictures = [read_picture(io.BytesIO(leaf.jpeg)) for leaf in kept]
+            flora = _learn(flora, kept, pictures, species.common_name)
+    return replace(flora, name=stale.name)
+
+
+def _checked_name(flora: Flora, typed: str) -> str:
+    """The name tidied, and spelt as the flora spells it if it differs only in case."""
+    name = tidy_name(typed)
+    if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise UsageError(f"give the species a name of 1 to {MAX_NAME_LENGTH} printable characters")
+    return next((one.name for one in flora.species if one.name.casefold() == name.casefold()), name)
+
+
+def _learn(
+    flora: Flora, kept: list[KeptLeaf], pictures: Sequence[Picture], common_name: str
+) -> Flora:
+    methods = [method_named(name) for name in flora.methods]
+    if fixed := [method.name for method in methods if method.teach is None]:
+        raise FloraError(
+            f"{fixed[0]} cannot be taught; add the pictures to its data and train again"
+        )
+    for method in methods:
+        flora.judge(method.name)  # Refuses a flora that is damaged or needs other descriptors.
+
+    names = [species.name for species in flora.species]
+    name = kept[0].species
+    at = names.index(name) if name in names else len(names)
+    before = flora.species[at] if name in names else Species(name, taught=True)
+    recipe = Recipe.for_methods(methods, drawings="portraits" in flora.arrays)
+    described = [
+        describe_with_copies(picture, recipe, seed) for seed, picture in enumerate(pictures)
+    ]
+    lesson = Lesson(
+        at,
+        [description for group in described for description in group],
+        [group[0] for group in described],
+        len(pictures) / (len(pictures) + min(max(before.leaves, name in names), _MOST_OLD_LEAVES)),
+    )
+
+    arrays = dict(flora.arrays)
+    for method in methods:
+        assert method.teach
+        arrays |= method.teach(flora.arrays, lesson)
+    if "portraits" in arrays:
+        arrays |= {**teach_medians(flora.arrays, lesson), **_portraits(flora, lesson)}
+    after = replace(
+        before, common_name=common_name or before.common_name, leaves=before.leaves + len(pictures)
+    )
+    return replace(
+        flora,
+        species=(*flora.species[:at], after, *flora.species[at + 1 :]),
+        arrays=arrays,
+        parent=flora.parent or flora.name,
+        kept=(*flora.kept, *kept),
+    )
+
+
+def _portraits(flora: Flora, lesson: Lesson) -> Arrays:
+    portrait = portray([description[SKETCH.name] for description in lesson.originals])
+    at, packed = lesson.species, flora.arrays["portraits"]
+    if at < len(flora.species):
+        portrait = blend(flora.portraits[at], 1 - lesson.share, portrait, lesson.share)
+    return {
+        "portraits": np.concatenate((packed[:at], pack_portraits([portrait]), packed[at + 1 :]))
+    }

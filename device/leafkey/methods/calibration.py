@@ -1,0 +1,142 @@
+"""Turning a method's raw scores into probabilities that hold for trees it has never seen.
+
+The method is fitted again without some trees, and without some species altogether. How it then
+scores those leaves sets the weight of each of its terms, and the score of "none of these".
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from leafkey.arrays import Floats, Integers
+from leafkey.descriptors.description import Description
+from leafkey.methods.method import Arrays, Examples, Judge, Scores, stored
+
+Scorer: TypeAlias = Callable[[Description], Floats]
+"""Gives a row of raw scores for each term, with a column a species. Higher is likelier."""
+
+STRANGER_SHARE = 0.15
+"""How often a leaf is assumed to be of a species outside the flora."""
+_FOLDS = 3
+_MOST_LEAVES_A_FOLD = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The scores of held-out leaves under one refitted model."""
+
+    terms: Floats
+    """By leaf, term and species."""
+    truths: Integers
+    """The number of species, for a stranger."""
+    weights: Floats
+
+
+def held_out(examples: Examples) -> Iterator[tuple[Examples, list[Description], Integers, Floats]]:
+    """For each inner fold: what to fit on; then the leaves to try, their truths and weights."""
+    trees, first, tree_of = np.unique(examples.trees, return_index=True, return_inverse=True)
+    # Dealing the trees out in order of species spreads each species over the folds.
+    turn = np.empty(len(trees), np.intp)
+    turn[np.argsort(examples.species[first], kind="stable")] = np.arange(len(trees))
+    weights = np.bincount(tree_of)[tree_of] ** -0.5
+    for fold in range(_FOLDS):
+        out = turn[tree_of] % _FOLDS == fold
+        if examples.species_count >= 5:
+            out |= examples.species % 9 == 3 * fold % examples.species_count
+        known = np.unique(examples.species[~out])
+        if len(known) < 2 or not out.any():
+            continue
+        # Originals count as much as all their copies together.
+        tried = np.flatnonzero(out & examples.originals)
+        copies = np.flatnonzero(out & ~examples.originals)
+        tried = np.concatenate((tried, copies[:: max(1, len(copies) // max(1, len(tried)))]))
+        tried = tried[:: 1 + len(tried) // _MOST_LEAVES_A_FOLD]
+        species = examples.species[tried]
+        truths = np.where(np.isin(species, known), np.searchsorted(known, species), len(known))
+        descriptions = [examples.descriptions[at] for at in tried]
+        yield examples.where(~out), descriptions, truths, weights[tried]
+
+
+def fit_calibration(trials: Sequence[Trial], usual: Sequence[float]) -> Floats:
+    """A weight for each term, then the stranger's score, by Newton's method on the log loss.
+
+    With few held-out leaves the result stays near `usual`.
+    """
+    prior = np.array(usual, float)
+    stiffness = np.diag(8 / (prior**2 + 1))
+    designs = [_design(trial.terms) for trial in trials]
+    weights = _balanced(trials)
+
+    def loss(point: Floats) -> tuple[float, Floats, Floats]:
+        slope, bend = stiffness @ (point - prior), stiffness.copy()
+        total = float(slope @ (point - prior)) / 2
+        for trial, design, weight in zip(trials, designs, weights, strict=True):
+            logs = log_softmax(design @ point)
+            truths = (np.arange(len(logs)), trial.truths)
+            centred = design - np.einsum("ns,nst->nt", np.exp(logs), design)[:, None]
+            flat = centred.reshape(-1, len(prior))
+            total -= weight @ logs[truths]
+            slope -= weight @ centred[truths]
+            bend += flat.T @ (flat * (np.exp(logs) * weight[:, None]).reshape(-1, 1))
+        return total, slope, bend
+
+    point = prior
+    total, slope, bend = loss(point)
+    step = np.linalg.solve(bend, slope)
+    for _ in range(40):
+        if slope @ step < 1e-3:
+            break
+        tried = loss(point - step)
+        if tried[0] < total:
+            point, (total, slope, bend) = point - step, tried
+            step = np.linalg.solve(bend, slope)
+        else:
+            step /= 3
+    # A negative weight would rank species backwards on the word of a few odd leaves.
+    return np.append(np.maximum(point[:-1], 0.02 * prior[:-1]), point[-1]).astype(np.float32)
+
+
+def calibrate(
+    examples: Examples,
+    fit: Callable[[Examples], Arrays],
+    load: Callable[[Arrays], Scorer],
+    usual: Sequence[float],
+) -> Floats:
+    trials = []
+    for training, descriptions, truths, weights in held_out(examples):
+        score = load(fit(training))
+        trials.append(Trial(np.array([score(each) for each in descriptions]), truths, weights))
+    return fit_calibration(trials, usual)
+
+
+def calibrated(score: Scorer, arrays: Arrays, name: str, terms: int = 1) -> Judge:
+    calibration = stored(arrays, name, terms + 1)
+    weights, stranger = calibration[:-1], float(calibration[-1])
+    return lambda description: Scores(weights @ score(description), stranger)
+
+
+def log_softmax(scores: Floats) -> Floats:
+    scores = scores - scores.max(axis=-1, keepdims=True)
+    logs: Floats = scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))
+    return logs
+
+
+def _design(terms: Floats) -> Floats:
+    """By leaf, answer and parameter, with the stranger as the last of both."""
+    leaves, count, species = terms.shape
+    design = np.zeros((leaves, species + 1, count + 1))
+    design[:, :-1, :-1] = terms.transpose(0, 2, 1)
+    design[:, -1, -1] = 1
+    return design
+
+
+def _balanced(trials: Sequence[Trial]) -> list[Floats]:
+    """The trials' weights, with strangers scaled to `STRANGER_SHARE` of the whole."""
+    strange = [trial.truths == trial.terms.shape[2] for trial in trials]
+    pairs = list(zip(trials, strange, strict=True))
+    strangers = sum(trial.weights[which].sum() for trial, which in pairs)
+    others = sum(trial.weights[~which].sum() for trial, which in pairs)
+    scale = STRANGER_SHARE / (1 - STRANGER_SHARE) * others / (strangers or 1)
+    return [trial.weights * np.where(which, scale, 1) for trial, which in pairs]

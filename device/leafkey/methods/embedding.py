@@ -1,0 +1,127 @@
+"""A linear discriminant space in which each species is one direction.
+
+The space is whitened against everything that varies within a species: between its leaves, between
+its trees, and between cameras. A leaf's score is the cosine to each direction, so a leaf unlike
+any species scores low for all of them, and a new species is just one more direction.
+"""
+
+import numpy as np
+
+from leafkey.arrays import Floats, Integers
+from leafkey.errors import FloraError
+from leafkey.methods.method import Arrays, Examples, Lesson, stored, vector, with_row
+
+_SHRINKAGE = 0.025
+_TREE_WEIGHT = 2.0
+"""Differences between trees count extra: there are few to learn from, and users meet new ones."""
+_FEWEST_AXES = 64
+"""A flora of few species keeps spare axes, to notice strangers and to be taught."""
+_LEVELS = 127
+
+
+def fit_embedding(examples: Examples, name: str, parts: tuple[str, ...], most_axes: int) -> Arrays:
+    raw = examples.vectors(*parts)
+    centre, spread = (
+        raw.mean(axis=0).astype(np.float16),
+        (2 * raw.std(axis=0) + 0.01).astype(np.float16),
+    )
+    values = np.tanh((raw - centre) / spread)
+    trees = np.unique(examples.trees, return_inverse=True)[1]
+    # Forty leaves of one tree say more than one leaf does, but not forty times more.
+    weights = np.bincount(trees)[trees] ** -0.5
+    weights = (weights / weights.sum()).astype(np.float32)
+
+    means = _means(values, examples.species, weights)
+    residuals = values - means[examples.species]
+    within = _scatter(residuals, weights)
+    within += _TREE_WEIGHT * _scatter(
+        _means(residuals, trees, weights), np.bincount(trees, weights)
+    )
+    # With fewer leaves than values, most of what the scatter says is chance.
+    shrinkage = _SHRINKAGE * max(1.0, 2 * len(within) / np.count_nonzero(examples.originals))
+    within[np.diag_indices_from(within)] += shrinkage * (np.diag(within) + 0.01)
+
+    origin = means.mean(axis=0) * min(1.0, (len(means) - 1) / 8)
+    axes = _axes(means - origin, within, int(np.clip(len(means), _FEWEST_AXES, most_axes)))
+    gains = (np.abs(axes).max(axis=1) / _LEVELS + 1e-6).astype(np.float16)
+    codes = np.clip(np.rint(axes / gains[:, None]), -_LEVELS, _LEVELS).astype(np.int8)
+    axes = codes * gains[:, None].astype(np.float32)
+    return {
+        f"{name}.inputs": np.stack((centre, spread, gains)),
+        f"{name}.axes": codes,
+        f"{name}.origin": (origin @ axes).astype(np.float32),
+        f"{name}.species": _as_directions((means - origin) @ axes),
+    }
+
+
+class Embedding:
+    def __init__(self, arrays: Arrays, name: str, parts: tuple[str, ...]) -> None:
+        self._name, self._parts = name, parts
+        self._centre, self._spread, gains = stored(arrays, f"{name}.inputs", 3, None).astype(
+            np.float32
+        )
+        self._axes = stored(arrays, f"{name}.axes", len(gains), None) * gains[:, None]
+        self._origin = stored(arrays, f"{name}.origin", self._axes.shape[1])
+        self.directions = _unit(stored(arrays, f"{name}.species", None, self._axes.shape[1]))
+
+    def place(self, description: Arrays) -> Floats:
+        raw = vector(description, *self._parts)
+        if raw.shape != self._centre.shape:
+            raise FloraError("the flora does not fit its descriptors; train it again")
+        return _unit(np.tanh((raw - self._centre) / self._spread) @ self._axes - self._origin)
+
+    def cosines(self, description: Arrays) -> Floats:
+        cosines: Floats = self.directions @ self.place(description)
+        return cosines
+
+    def taught(self, arrays: Arrays, lesson: Lesson, descriptions: list[Arrays]) -> Arrays:
+        """With no leaves to go by, a new species gets no direction, and so is never chosen."""
+        places = [self.place(description) for description in descriptions]
+        direction = _unit(np.sum([0 * self._origin, *places], axis=0))
+        table = arrays[f"{self._name}.species"]
+        row = _as_directions(with_row(self.directions, lesson, direction))[lesson.species]
+        rows = (table[: lesson.species], row[None], table[lesson.species + 1 :])
+        return {f"{self._name}.species": np.concatenate(rows)}
+
+
+def _means(values: Floats, groups: Integers, weights: Floats) -> Floats:
+    order = np.argsort(groups, kind="stable")
+    starts = np.searchsorted(groups[order], np.arange(groups.max() + 1))
+    members = np.split(order, starts[1:])
+    return np.array([weights[at] @ values[at] / weights[at].sum() for at in members])
+
+
+def _scatter(values: Floats, weights: Floats) -> Floats:
+    scaled = values * np.sqrt(weights, dtype=np.float32)[:, None]
+    scatter: Floats = (scaled.T @ scaled).astype(np.float64)
+    return scatter
+
+
+def _axes(means: Floats, within: Floats, count: int) -> Floats:
+    """`count` axes of unit spread within species, starting with those that part the species."""
+    root = np.linalg.cholesky(within)
+    whitened = np.linalg.solve(root, means.T).T
+    # If axes must be dropped, keep those that part look-alikes: the rest are parted anyway.
+    gram = whitened @ whitened.T
+    closeness = 1 / (np.diag(gram) + np.diag(gram)[:, None] - 2 * gram + 1) ** 2
+    np.fill_diagonal(closeness, 0)
+    laplacian = np.diag(closeness.sum(axis=1)) - closeness
+    span, _ = np.linalg.qr(whitened.T)
+    placed = whitened @ span
+    _, turn = np.linalg.eigh(placed.T @ laplacian @ placed)
+    spare = root.T @ np.random.default_rng(0).normal(size=(len(within), count))
+    basis, _ = np.linalg.qr(np.column_stack((span @ turn[:, ::-1], spare))[:, :count])
+    axes: Floats = np.linalg.solve(root.T, basis)
+    return axes
+
+
+def _unit(vectors: Floats) -> Floats:
+    vectors = vectors.astype(np.float32, copy=False)
+    unit: Floats = vectors / (np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)) + 1e-9)
+    return unit
+
+
+def _as_directions(rows: Floats) -> Integers:
+    return np.rint(rows * _LEVELS / (np.abs(rows).max(axis=1, keepdims=True) + 1e-9)).astype(
+        np.int8
+    )

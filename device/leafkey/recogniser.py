@@ -1,0 +1,99 @@
+"""The one pipeline that the command line, the handheld, the kiosk and the benchmark share."""
+
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from leafkey.arrays import Picture
+from leafkey.descriptors.description import Subject, describe
+from leafkey.errors import FloraError, NoLeafError, UsageError
+from leafkey.flora.files import load_flora
+from leafkey.flora.flora import Flora
+from leafkey.identification import Evidence, Identification, Status
+from leafkey.methods.table import method_named
+from leafkey.verdict import Arbiter, pooled
+
+
+class Recogniser:
+    """Names leaves from one flora. Threads may share one.
+
+    `method` defaults to the flora's best. `only` limits the answers to the species of one site.
+    """
+
+    def __init__(
+        self,
+        flora: Flora | None = None,
+        method: str | None = None,
+        only: Collection[str] | None = None,
+    ) -> None:
+        self.flora = flora or load_flora()
+        self.method = method or self.flora.methods[0]
+        self._judge = self.flora.judge(self.method)
+        self._method = method_named(self.method)
+        self._arbiter = Arbiter(self.flora, self.method, only)
+
+    def identify(self, picture: Picture, top: int = 5) -> Identification:
+        """`picture` is as `read_picture` or OpenCV gives it. No leaf is a status, not an error."""
+        subject = Subject(_as_colour(picture))
+        started = time.perf_counter()
+        try:
+            leaf = subject.leaf if self._method.needs_leaf else None
+        except NoLeafError as error:
+            timing = {
+                "segment": (time.perf_counter() - started) * 1e3,
+                "describe": 0,
+                "classify": 0,
+            }
+            return Identification(Status.NO_LEAF, (), str(error), None, self.method, (), timing)
+        segmented = time.perf_counter()
+        description = describe(subject, self._method.descriptors)
+        margin = subject.margin if leaf else None
+        described = time.perf_counter()
+        scores = self._judge(description)
+        if len(scores.species) != len(self.flora.species):
+            raise FloraError(f"the flora {self.flora.name} is damaged; copy or train it again")
+        answer = self._arbiter.decide(
+            Evidence(leaf, margin, *scores), leaf.flaws if leaf else (), top
+        )
+        timing = {
+            "segment": (segmented - started) * 1e3,
+            "describe": (described - segmented) * 1e3,
+            "classify": (time.perf_counter() - described) * 1e3,
+        }
+        return replace(answer, timing_ms=timing)
+
+    def combine(self, identifications: Sequence[Identification], top: int = 5) -> Identification:
+        """One answer from several leaves of one tree, each identified by this recogniser."""
+        if not identifications:
+            raise UsageError("there are no leaves to combine")
+        leaves = [each for each in identifications if each.evidence]
+        if not leaves:
+            return identifications[0]
+        # A flawed picture has a say only when there is no better one.
+        leaves = [each for each in leaves if not each.flaws] or leaves
+        evidence = [each.evidence for each in leaves if each.evidence]
+        if any(len(each.scores) != len(self.flora.species) for each in evidence):
+            raise UsageError("these leaves were identified with another flora; identify them again")
+        timing = {
+            stage: sum(each.timing_ms.get(stage, 0) for each in identifications)
+            for stage in leaves[0].timing_ms
+        }
+        answer = self._arbiter.decide(pooled(evidence), leaves[-1].flaws, top)
+        return replace(answer, timing_ms=timing)
+
+
+def second_opinion(recogniser: Recogniser) -> Recogniser | None:
+    """A slower and better recogniser for the same flora, if one is installed."""
+    return None
+
+
+def _as_colour(picture: Picture) -> Picture:
+    if isinstance(picture, np.ndarray) and picture.dtype == np.uint8 and picture.size:
+        if picture.ndim == 2:
+            return cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
+        if picture.shape[2:] == (3,):
+            return np.ascontiguousarray(picture)
+    raise UsageError("a picture must be height x width x 3 bytes; get one from read_picture(path)")

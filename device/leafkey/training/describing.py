@@ -1,0 +1,56 @@
+"""Describing one training picture, and the copies of it that a method asks for."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from leafkey.arrays import Floats, Picture
+from leafkey.descriptors.description import MARGIN, Description, Descriptor, Subject, describe
+from leafkey.errors import NoLeafError
+from leafkey.flora.portrait import SKETCH_VERSION, sketch
+from leafkey.methods.method import Method
+from leafkey.training.camera import rephotograph
+
+
+def _sketch(subject: Subject) -> Floats:
+    return sketch(subject.leaf, subject.margin)
+
+
+SKETCH = Descriptor("sketch", SKETCH_VERSION, _sketch)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    descriptors: tuple[Descriptor, ...]
+    copies: int = 0
+    copy_descriptors: tuple[Descriptor, ...] = ()
+
+    @classmethod
+    def for_methods(cls, methods: Sequence[Method], drawings: bool = False) -> "Recipe":
+        """All that these methods need; with `drawings`, also what a species' portrait needs."""
+        wanted = {descriptor for method in methods for descriptor in method.descriptors}
+        copied = {each for method in methods if method.copies for each in method.descriptors}
+        return cls(
+            _by_name(wanted | {MARGIN, SKETCH} if drawings else wanted),
+            max(method.copies for method in methods),
+            _by_name(copied),
+        )
+
+
+def _by_name(descriptors: set[Descriptor]) -> tuple[Descriptor, ...]:
+    return tuple(sorted(descriptors, key=lambda descriptor: descriptor.name))
+
+
+def describe_with_copies(picture: Picture, recipe: Recipe, seed: int) -> list[Description]:
+    """The picture's own description first. Raises `NoLeafError` if that needs a leaf and has none."""
+    subject = Subject(picture)
+    descriptions = [describe(subject, recipe.descriptors)]
+    rng = np.random.default_rng(seed)
+    for _ in range(recipe.copies):
+        # A copy too dim to segment would be refused in use too, so nothing is learnt from it.
+        with suppress(NoLeafError):
+            copy = Subject(rephotograph(subject.leaf, rng))
+            descriptions.append(describe(copy, recipe.copy_descriptors))
+    return descriptions

@@ -1,0 +1,105 @@
+"""Training a flora."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from tqdm import tqdm
+
+from leafkey.arrays import Floats
+from leafkey.dataset import Dataset, Sample
+from leafkey.errors import DataError
+from leafkey.flora.flora import Flora
+from leafkey.flora.portrait import pack_portraits, portray
+from leafkey.methods.medians import fit_medians
+from leafkey.methods.method import Arrays, Examples, Method
+from leafkey.methods.table import BUILT_IN, METHOD_NAMES, method_named
+from leafkey.training.batch import Outcome, describe_files
+from leafkey.training.describing import SKETCH, Recipe
+
+NATURAL = "photograph"
+
+
+def training_samples(samples: Sequence[Sample], method: Method) -> list[Sample]:
+    """A method that needs an outline learns from photographs only a species with nothing plainer."""
+    if not method.needs_leaf:
+        return list(samples)
+    plain = {sample.species for sample in samples if sample.kind != NATURAL}
+    return [sample for sample in samples if sample.kind != NATURAL or sample.species not in plain]
+
+
+def training_recipe(methods: Sequence[Method]) -> Recipe:
+    # Describing for all the built-in methods at once lets training and evaluation share a cache.
+    if any(method.name == "fused" for method in methods):
+        methods = [*methods, *map(method_named, BUILT_IN)]
+    return Recipe.for_methods(methods, drawings=any(method.needs_leaf for method in methods))
+
+
+def gather(samples: Sequence[Sample], outcomes: Sequence[Outcome]) -> tuple[Examples, list[str]]:
+    """The examples among the outcomes, and the names of their species in order."""
+    rows = [
+        (description, sample.species, (sample.species, sample.plant or at), not copy)
+        for at, (sample, outcome) in enumerate(zip(samples, outcomes, strict=True))
+        if not isinstance(outcome, str)
+        for copy, description in enumerate(outcome)
+    ]
+    names = sorted({row[1] for row in rows})
+    if len(names) < 2:
+        raise DataError(f"training needs usable pictures of two species or more, not {len(names)}")
+    descriptions, species, trees, originals = zip(*rows, strict=True)
+    species_number = {name: at for at, name in enumerate(names)}
+    tree_number = {tree: at for at, tree in enumerate(dict.fromkeys(trees))}
+    return Examples(
+        descriptions,
+        np.array([species_number[name] for name in species]),
+        np.array([tree_number[tree] for tree in trees]),
+        np.array(originals),
+    ), names
+
+
+def train(
+    dataset: Dataset,
+    name: str,
+    method_names: Sequence[str] = BUILT_IN,
+    sources: Sequence[str] = (),
+    warn: Callable[[str], None] = lambda line: None,
+) -> Flora:
+    """Pictures that cannot be used are left out, and each is named in a call to `warn`."""
+    methods = sorted(map(method_named, set(method_names)), key=lambda m: METHOD_NAMES.index(m.name))
+    chosen = {sample for method in methods for sample in training_samples(dataset.samples, method)}
+    samples = [sample for sample in dataset.samples if sample in chosen]
+    recipe = training_recipe(methods)
+    outcomes = describe_files([sample.path for sample in samples], recipe)
+    used = []
+    for sample, outcome in zip(samples, outcomes, strict=True):
+        if isinstance(outcome, str):
+            warn(f"{outcome} (left out)")
+        else:
+            used.append(sample)
+    examples, names = gather(samples, outcomes)
+    for lost in sorted(dataset.species.keys() - names):
+        warn(f"{lost} has no usable picture (left out)")
+
+    arrays: dict[str, Floats] = {}
+    for method in tqdm(methods, desc="fitting", unit=" methods", leave=False, disable=None):
+        arrays |= method.fit(examples)
+    if SKETCH in recipe.descriptors:
+        arrays |= _drawings(examples.where(examples.originals))
+
+    leaves = Counter(sample.species for sample in used)
+    trees = Counter(species for species, plant in {(s.species, s.plant) for s in used} if plant)
+    return Flora(
+        name,
+        tuple(replace(dataset.species[one], leaves=leaves[one], trees=trees[one]) for one in names),
+        tuple(method.name for method in methods),
+        {one.name: one.version for method in methods for one in method.descriptors},
+        arrays,
+        tuple(sources),
+    )
+
+
+def _drawings(examples: Examples) -> Arrays:
+    sketches = examples.vectors(SKETCH.name)
+    portraits = [portray(sketches[examples.species == at]) for at in range(examples.species_count)]
+    return {**fit_medians(examples), "portraits": pack_portraits(portraits)}

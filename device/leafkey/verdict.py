@@ -1,0 +1,73 @@
+"""From scores to an answer: when a name is safe, when only a genus is, and what to do if neither."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from leafkey.arrays import Floats
+from leafkey.errors import UsageError
+from leafkey.flora.flora import Flora
+from leafkey.identification import Candidate, Evidence, Identification, Status
+from leafkey.methods.calibration import log_softmax
+from leafkey.vision.leaf import Flaw
+
+SAFE = 0.8
+"""The probability from which a species, or a genus, is named."""
+_OFF_SITE_ODDS = 0.1
+"""A leaf that looks like a species ruled out is likelier a stray than the next best on the list."""
+
+
+def probabilities(scores: Floats, stranger_score: float) -> Floats:
+    """One for each species. What they lack of 1 is the chance of a species outside the flora."""
+    return np.exp(log_softmax(np.append(scores, stranger_score)))[:-1]
+
+
+def pooled(leaves: Sequence[Evidence]) -> Evidence:
+    """Leaves of one tree share its quirks, so n of them count as far fewer than n witnesses."""
+    weight = len(leaves) ** 0.3 / len(leaves)
+    return replace(
+        leaves[-1],
+        scores=weight * np.sum([leaf.scores for leaf in leaves], axis=0),
+        stranger_score=weight * sum(leaf.stranger_score for leaf in leaves),
+    )
+
+
+class Arbiter:
+    def __init__(self, flora: Flora, method: str, only: Collection[str] | None = None) -> None:
+        self._species, self._method = flora.species, method
+        self._on_site = np.array(sorted({flora.index(name) for name in only or ()}), np.intp)
+        self._genera = np.unique([one.genus for one in flora.species], return_inverse=True)[1]
+
+    def decide(self, evidence: Evidence, flaws: tuple[Flaw, ...], top: int) -> Identification:
+        if top < 1:
+            raise UsageError("ask for one candidate or more")
+        chances = probabilities(evidence.scores, evidence.stranger_score)
+        order = np.argsort(-evidence.scores, kind="stable")
+        if len(self._on_site):
+            listed = np.zeros_like(chances)
+            listed[self._on_site] = chances[self._on_site]
+            chances = listed / (1 - (1 - _OFF_SITE_ODDS) * (chances.sum() - listed.sum()))
+            order = order[np.isin(order, self._on_site)]
+
+        best = order[0]
+        candidates = tuple(
+            Candidate(self._species[at].name, self._species[at].common_name, float(chances[at]))
+            for at in order[:top].tolist()
+        )
+        answer = Identification(
+            Status.UNSURE, candidates, "", None, self._method, flaws, {}, evidence
+        )
+        if flaws:
+            return replace(answer, message=flaws[0].value)
+        if chances[best] >= SAFE:
+            return replace(answer, status=Status.IDENTIFIED)
+        if chances[self._genera == self._genera[best]].sum() >= SAFE:
+            genus = self._species[best].genus
+            message = f"Some kind of {genus}: add another leaf of the same tree"
+            return replace(answer, genus=genus, message=message)
+        if chances.sum() < 0.5:
+            return replace(
+                answer, message="Probably not in this flora: try another leaf or teach it"
+            )
+        return replace(answer, message="Not sure: add another leaf of the same tree")
