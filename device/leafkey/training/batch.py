@@ -63,7 +63,7 @@ def _describe_file(path: Path, recipe: Recipe, turned: bool) -> Outcome:
             digest = hashlib.file_digest(file, "sha256").digest()
     except OSError as error:
         return f"cannot read {path}: {error.strerror}"
-    versions = [(one.name, one.version) for one in recipe.descriptors + recipe.copy_descriptors]
+    versions = [(one.name, one.version) for one in recipe.descriptors]
     entry = CacheEntry(digest, repr((versions, recipe.copies, CAMERA_VERSION, turned)))
     if cached := entry.read():
         return cached

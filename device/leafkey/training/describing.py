@@ -18,7 +18,12 @@ def _sketch(subject: Subject) -> Floats:
     return sketch(subject.leaf, subject.margin)
 
 
+def _flaws(subject: Subject) -> Floats:
+    return np.array([len(subject.leaf.flaws)])
+
+
 SKETCH = Descriptor("sketch", SKETCH_VERSION, _sketch)
+FLAWS = Descriptor("flaws", 1, _flaws)
 
 
 @dataclass(frozen=True)
@@ -29,11 +34,11 @@ class Recipe:
 
     @classmethod
     def for_methods(cls, methods: Sequence[Method], drawings: bool = False) -> "Recipe":
-        """All that these methods need; with `drawings`, also what a species' portrait needs."""
+        """All that these methods need; with `drawings`, also what portraits and verdicts need."""
         wanted = {descriptor for method in methods for descriptor in method.descriptors}
         copied = {each for method in methods if method.copies for each in method.descriptors}
         return cls(
-            _by_name(wanted | {MARGIN, SKETCH} if drawings else wanted),
+            _by_name(wanted | {MARGIN, SKETCH, FLAWS} if drawings else wanted),
             max(method.copies for method in methods),
             _by_name(copied),
         )

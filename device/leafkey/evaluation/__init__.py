@@ -1,0 +1,1 @@
+"""Measuring a method on pictures that it was not trained on."""
