@@ -47,7 +47,7 @@ def test_each_leaf_of_a_tree_keeps_its_photo_and_its_colours(journal):
         (OAK, "", Verdict.UNREVIEWED, "Quercus petraea", "Sessile Oak"),
         (UNSURE, "", Verdict.UNREVIEWED, "", ""),
         (replace(UNSURE, genus="Quercus"), "", Verdict.UNREVIEWED, "Quercus", ""),
-        (UNSURE, " Quercus  petraea", Verdict.CONFIRMED, "Quercus petraea", "Sessile Oak"),
+        (UNSURE, " quercus  petraea", Verdict.CONFIRMED, "Quercus petraea", "Sessile Oak"),
         (OAK, "Castanea sativa", Verdict.CORRECTED, "Castanea sativa", "Sweet Chestnut"),
         (OAK, "Fagus sylvatica", Verdict.CORRECTED, "Fagus sylvatica", ""),
     ],

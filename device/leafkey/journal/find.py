@@ -89,6 +89,7 @@ class Find:
         if not (species := tidy_name(species)):
             raise JournalError("the species has no name; type one")
         offered = {each.species: each.common_name for each in self.candidates}
+        species = next((name for name in offered if name.casefold() == species.casefold()), species)
         agreed = species == next(iter(offered), None)
         return replace(
             self,

@@ -9,7 +9,8 @@ from pathlib import Path
 from uuid import UUID
 
 from leafkey.durable import make_folder, require_room, storage_errors, sync_folder, write_durably
-from leafkey.journal.find import MAX_PHOTOS, printable
+from leafkey.flora.species import Species
+from leafkey.journal.find import MAX_PHOTOS, printable, tidy_name
 
 RECORD = "lesson.json"
 
@@ -42,6 +43,14 @@ class Lesson:
 
 def provisional_name(number: int) -> str:
     return f"Unnamed {number}"
+
+
+def spelt(known: Iterable[Species], typed: str) -> str:
+    """So that "acer  campestre" or "Acer_campestre" does not become a second field maple."""
+    from leafkey.dataset import species_name  # Not at the top: it brings in OpenCV.
+
+    name = species_name(tidy_name(typed))
+    return next((each.name for each in known if each.name.casefold() == name.casefold()), name)
 
 
 def parse_lesson(record: bytes) -> Lesson:

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
+from leafkey.durable import storage_errors
 from leafkey.errors import FloraError, LeafkeyError
 from leafkey.journal import Journal
 from leafkey.journal.find import MAX_PHOTOS, tidy_name
 from leafkey.journal.photos import as_jpeg
 from leafkey.shelf import merging
-from leafkey.shelf.lessons import Lesson, provisional_name
+from leafkey.shelf.lessons import Lesson, provisional_name, spelt
 from leafkey.shelf.store import Store
 
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ class Shelf:
         """Limits the chosen flora to these species. An empty collection lifts the limit."""
         with self._changing:
             current = self._current()
-            site = {_spelt_as_in(current.learnt.flora, name) for name in names}
+            site = {spelt(current.learnt.flora.species, name) for name in names}
             for name in sorted(site):
                 current.learnt.flora.index(name)
             self._store.choices = self._store.choices.with_site(current.name, site)
@@ -115,7 +116,7 @@ class Shelf:
         jpegs = [as_jpeg(picture) for picture in pictures]
         with self._changing:
             current, store = self._current(), self._store
-            species = _spelt_as_in(current.learnt.flora, species_name)
+            species = spelt(current.learnt.flora.species, species_name)
             lesson = Lesson(
                 uuid4().hex,
                 store.next_lesson_number(),
@@ -138,14 +139,20 @@ class Shelf:
         with self._changing:
             current = self._current()
             lessons = [lesson for lesson in self.lessons() if lesson.species == old_name]
-            if not lessons or old_name in _species_of(current.learnt.base):
+            if not lessons or old_name in _common_names(current.learnt.base):
                 raise FloraError(f"{old_name!r} was not taught here; only such species are renamed")
-            if tidy_name(new_name).casefold() == old_name.casefold():
-                new_name = tidy_name(new_name)  # Mending its capitals.
-            elif not (new_name := _spelt_as_in(current.learnt.flora, new_name)):
-                raise FloraError("the species has no name; type one")
-            known = {each.name: each.common_name for each in current.learnt.flora.species}
-            common_name = tidy_name(common_name) or known.get(new_name, "")
+            # Spelt without the old name in view, so that its capitals can be mended.
+            others = tuple(each for each in current.learnt.flora.species if each.name != old_name)
+            new_name = spelt(others, new_name)
+            common_name = tidy_name(common_name) or _common_names(current.learnt.flora).get(
+                new_name, ""
+            )
+            renamed = [replace(each, species=new_name, common_name=common_name) for each in lessons]
+            # A trial with one leaf, since a name that the flora refuses would spoil every lesson.
+            with storage_errors("read the lesson"):
+                current.learnt.after(
+                    renamed[0], [self._store.lessons.photos(renamed[0])[0].read_bytes()]
+                )
 
             # The lessons go last: while one has the old name, a renaming cut short can be redone.
             self._store.retire_provisional_names()
@@ -153,10 +160,8 @@ class Shelf:
                 self._admit_to_site(new_name)
             if journal:
                 journal.rename_species(old_name, new_name, common_name)
-            for lesson in lessons:
-                self._store.lessons.rewrite(
-                    replace(lesson, species=new_name, common_name=common_name)
-                )
+            for lesson in renamed:
+                self._store.lessons.rewrite(lesson)
             self._relearn()
 
     def forget(self, lesson_id: str) -> None:
@@ -241,7 +246,9 @@ class Shelf:
     def _use(self, name: str, learnt: "Learnt") -> _InUse:
         from leafkey.recogniser import Recogniser
 
-        site = _species_of(learnt.flora).intersection(self._store.choices.sites.get(name, ()))
+        site = frozenset(_common_names(learnt.flora)).intersection(
+            self._store.choices.sites.get(name, ())
+        )
         method = self._method if self._method in learnt.flora.methods else None
         notices = (self._fallback_notice, *self._store.damage(), *learnt.failures)
         recogniser = Recogniser(learnt.flora, method, site or None)
@@ -249,13 +256,5 @@ class Shelf:
         return self._in_use
 
 
-def _species_of(flora: "Flora") -> frozenset[str]:
-    return frozenset(species.name for species in flora.species)
-
-
-def _spelt_as_in(flora: "Flora", typed: str) -> str:
-    """So that "acer  campestre" or "Acer_campestre" does not become a second field maple."""
-    name = tidy_name(typed.replace("_", " "))
-    return next(
-        (each.name for each in flora.species if each.name.casefold() == name.casefold()), name
-    )
+def _common_names(flora: "Flora") -> dict[str, str]:
+    return {species.name: species.common_name for species in flora.species}
