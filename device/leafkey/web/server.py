@@ -8,6 +8,7 @@ import copy
 import logging
 import socket
 import threading
+from ipaddress import ip_address
 from typing import Any, Self
 
 from waitress import wasyncore
@@ -34,6 +35,7 @@ class Server:
     def __init__(self, app: GuardedApp, host: str, port: int) -> None:
         listener = _listen(host, port)
         self.port: int = listener.getsockname()[1]
+        self.is_private = ip_address(listener.getsockname()[0]).is_loopback
         if host in ("0.0.0.0", "::"):
             host = f"{socket.gethostname().partition('.')[0]}.local"
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}/"
@@ -103,7 +105,7 @@ def _limited_channel(app: GuardedApp) -> type[HTTPChannel]:
             if self.content_length > limit:
                 # Hand on the headers alone: the app reads the stated length, and words the refusal.
                 self.body_rcv, self.content_length, self.expect_continue = None, 0, False
-                self.headers["CONNECTION"] = "close"
+                self.headers = {**self.headers, "CONNECTION": "close"}
 
     class Channel(HTTPChannel):
         parser_class = Parser

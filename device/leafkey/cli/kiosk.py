@@ -1,0 +1,77 @@
+"""`leafkey kiosk`."""
+
+import json
+import logging
+import os
+import signal
+import sys
+import threading
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from leafkey.cli.data_folder import data_option
+from leafkey.settings import load_settings
+
+
+@click.command()
+@click.option("--camera", metavar="SOURCE", help="pi, usb, a video or a folder of pictures.")
+@data_option
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each leaf.")
+@click.option("--flora", metavar="F", help="The flora to use until the owner chooses another.")
+@click.option("--port", type=click.IntRange(0, 65535), help="For the pages; 0 for any free one.")
+@click.option(
+    "--screen",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write each new screen here as a numbered PNG.",
+)
+def command(
+    camera: str | None,
+    data: Path,
+    as_json: bool,
+    flora: str | None,
+    port: int | None,
+    screen: Path | None,
+) -> None:
+    """Watch a tray, and name each leaf that is laid on it."""
+    # Here, so that `leafkey --help` does not wait for OpenCV and Flask.
+    from leafkey.flora.files import load_flora
+    from leafkey.hardware.cameras import open_camera
+    from leafkey.hardware.screen import PngScreen
+    from leafkey.hardware.screens import screen_size
+    from leafkey.kiosk.start import run_kiosk
+    from leafkey.shelf import Shelf
+
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    settings = replace(load_settings(), data_folder=data)
+    if port is not None:
+        settings = replace(settings, web=replace(settings.web, port=port))
+    if flora:
+        load_flora(flora)  # The shelf would pass over a mistyped name for its fallback.
+    shelf = Shelf(data, flora) if flora else Shelf(data)
+    files = PngScreen(screen, screen_size(settings)) if screen else None
+    stop = threading.Event()
+
+    def report(line: dict[str, Any]) -> None:
+        try:
+            click.echo(json.dumps(line) if as_json else _in_words(line))
+        except BrokenPipeError:
+            # Whoever read our answers has gone. Python would complain again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            stop.set()
+
+    for request in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(request, lambda *_: stop.set())
+    with closing(open_camera(camera, settings)) as opened:
+        run_kiosk(settings, shelf, opened, report, stop, files)
+
+
+def _in_words(line: dict[str, Any]) -> str:
+    if line["status"] != "identified":
+        return f"{line['time']}  {line['status']}: {line['message']}"
+    best = line["candidates"][0]
+    common_name = f" ({best['common_name']})" if best["common_name"] else ""
+    return f"{line['time']}  {best['species']}{common_name}  {best['probability']:.0%}"

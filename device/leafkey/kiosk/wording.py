@@ -1,0 +1,118 @@
+"""What the kiosk says, in the same words on its screen and on its page."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from leafkey.errors import FloraError
+from leafkey.explain.contrast import contrast
+from leafkey.explain.words import Phrase, describe_leaf, describe_species
+from leafkey.identification import Candidate, Status
+from leafkey.kiosk.bulletin import Answer, News
+from leafkey.kiosk.watcher import TrayState
+
+NOT_FOR_EATING = "No guide to what is safe to eat"
+_PROMPTS = {
+    TrayState.EMPTY: "Lay a leaf on the tray",
+    TrayState.HAND: "Now take your hand away",
+    TrayState.SETTLING: "Looking\N{HORIZONTAL ELLIPSIS}",
+    TrayState.LEAF: "Swap it for another leaf",
+    TrayState.DARK: "It is too dark to see",
+}
+
+
+@dataclass(frozen=True)
+class Clue:
+    phrase: Phrase
+    typical: bool
+    """The same word describes the first candidate's usual leaf."""
+
+
+@dataclass(frozen=True)
+class Story:
+    lead_in: str
+    headline: str
+    scientific_name: str = ""
+    """Empty if the headline has already given it, or names no species."""
+    advice: str = ""
+    best: Candidate | None = None
+    """Set only if the kiosk is sure enough to name it."""
+    others: tuple[Candidate, ...] = ()
+    clues: tuple[Clue, ...] = ()
+    difference: str = ""
+    source: str = ""
+    """Which opinion this is, where there are two."""
+    headline_is_latin: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(each.species for each in (self.best, *self.others) if each)
+
+
+def prompt(news: News) -> str:
+    if news.tray is None:
+        return "The camera is not working" if news.fault else "Waking up\N{HORIZONTAL ELLIPSIS}"
+    return _PROMPTS[news.tray]
+
+
+def percent(probability: float) -> str:
+    """Never 0% or 100%: the kiosk is not that certain of anything."""
+    return f"{min(round(probability * 100), 99)}%" if probability >= 0.005 else "<1%"
+
+
+@lru_cache(maxsize=1)
+def story(answer: Answer) -> Story:
+    found = answer.identification
+    if not found.candidates:
+        if answer.refining:
+            return Story("A tricky one", "Taking a closer look\N{HORIZONTAL ELLIPSIS}")
+        return Story("Hmm", "I see no leaf", advice=_sentence(found.message))
+
+    first = found.candidates[0]
+    try:
+        clues, difference = _clues(answer), contrast(answer.flora, found)
+    except FloraError:  # It was trained without portraits of its species.
+        clues, difference = (), None
+    if answer.refining:
+        source = "Quick answer; checking\N{HORIZONTAL ELLIPSIS}"
+    else:
+        source = f"Second opinion ({found.method})" if answer.refined else ""
+
+    if found.status is not Status.IDENTIFIED:
+        return Story(
+            "I can only tell the genus" if found.genus else "This one has me stumped",
+            found.genus or "Not sure",
+            advice=found.flaws[0].value if found.flaws else "Try another leaf from the same tree",
+            others=found.candidates[:3],
+            clues=clues,
+            source=source,
+            headline_is_latin=bool(found.genus),
+        )
+    return Story(
+        "This looks just like" if first.probability >= 0.9 else "This is probably",
+        first.common_name or first.species,
+        scientific_name=first.species if first.common_name else "",
+        advice=found.flaws[0].value if found.flaws else "",
+        best=first,
+        others=found.candidates[1:4],
+        clues=clues,
+        difference=difference.sentence if difference else "",
+        source=source,
+        headline_is_latin=not first.common_name,
+    )
+
+
+def _clues(answer: Answer) -> tuple[Clue, ...]:
+    if not answer.outline:
+        return ()
+    found = answer.identification
+    seen = describe_leaf(*answer.outline)
+    usual = describe_species(answer.flora, found.candidates[0].species)
+    sure = found.status is Status.IDENTIFIED
+    return tuple(
+        Clue(mine, sure and mine.term == its.term != "not measured")
+        for mine, its in zip(seen, usual, strict=True)
+    )
+
+
+def _sentence(message: str) -> str:
+    return message[:1].upper() + message[1:]

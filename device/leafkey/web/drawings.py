@@ -1,0 +1,70 @@
+"""What every page shares besides its style sheet: the typeface, and each species' drawn leaf."""
+
+import zlib
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from flask import Blueprint, Response, render_template, request, send_file, url_for
+from werkzeug.exceptions import NotFound
+
+from leafkey.arrays import Points
+from leafkey.explain.drawing import typical_leaf
+from leafkey.flora.flora import Flora
+from leafkey.flora.species import Species
+from leafkey.typeface import font_file
+from leafkey.web.device import device
+
+blueprint = Blueprint("drawings", __name__)
+
+_A_WEEK = 7 * 86_400
+_SIDE = 1000
+# For variety alone: a flora does not record colour.
+_GREENS = ("#8fbf6a", "#7db56f", "#a3c765", "#6fae7a", "#97c27c")
+
+
+def drawing_url(name: str) -> str:
+    """It changes with the flora, so browsers may keep what it returns."""
+    return url_for("drawings.leaf", name=name, flora=device().shelf.flora.identity[:8])
+
+
+def named_species(flora: Flora) -> Species:
+    """The species that the request's `name` asks for."""
+    name = request.args.get("name")
+    if species := next((each for each in flora.species if each.name == name), None):
+        return species
+    raise NotFound("this device does not know that species; choose one from the guide")
+
+
+@blueprint.get("/leaf.svg")
+def leaf() -> Response:
+    flora = device().shelf.flora
+    drawing = _drawing(flora, named_species(flora).name)
+    return Response(
+        drawing, mimetype="image/svg+xml", headers={"Cache-Control": f"max-age={_A_WEEK}"}
+    )
+
+
+@blueprint.get("/fonts/<any(regular, bold, italic, 'bold-italic'):style>.ttf")
+def typeface(style: str) -> Response:
+    return send_file(font_file("bold" in style, "italic" in style), max_age=_A_WEEK)
+
+
+@lru_cache(maxsize=256)
+def _drawing(flora: Flora, name: str) -> str:
+    polylines = typical_leaf(flora, name)
+    points = np.concatenate(polylines)
+    low, high = points.min(axis=0), points.max(axis=0)
+    scale = 0.96 * _SIDE / max(float((high - low).max()), 1e-6)
+    blades: list[str] = []
+    lines: list[str] = []
+    for polyline in polylines:
+        placed = (polyline - (low + high) / 2) * scale + _SIDE / 2
+        (blades if np.array_equal(polyline[0], polyline[-1]) else lines).append(svg_path(placed))
+    green = _GREENS[zlib.crc32(name.encode()) % len(_GREENS)]
+    return render_template("leaf.svg", blades=blades, lines=lines, green=green)
+
+
+def svg_path(points: Points) -> str:
+    corners = cv2.approxPolyDP(points.astype(np.float32), 0.4, False).reshape(-1, 2)
+    return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)

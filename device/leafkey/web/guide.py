@@ -1,0 +1,50 @@
+"""The guide to every species in the flora."""
+
+from flask import Blueprint, render_template
+
+from leafkey.explain.words import describe_species
+from leafkey.flora.species import Species
+from leafkey.web.device import device
+from leafkey.web.drawings import named_species
+
+blueprint = Blueprint("guide", __name__)
+
+SHAPES = {"plain": "One plain blade", "lobed": "Lobed", "compound": "Many leaflets"}
+EDGES = {"smooth": "Smooth", "toothed": "Toothed or wavy"}
+
+
+@blueprint.get("/guide")
+def index() -> str:
+    shelf = device().shelf
+    flora = shelf.flora
+    entries = []
+    for species in sorted(flora.species, key=_familiar_name):
+        terms = {phrase.topic: phrase.term for phrase in describe_species(flora, species.name)}
+        form = terms["form"]
+        shape = "plain" if form == "simple" else "lobed" if "lobed" in form else "compound"
+        edge = {"entire": "smooth", "not measured": ""}.get(terms["margin"], "toothed")
+        entries.append((species, shape, edge))
+    return render_template(
+        "guide.html",
+        flora=flora,
+        entries=entries,
+        site=shelf.site_species,
+        shapes=SHAPES,
+        edges=EDGES,
+    )
+
+
+@blueprint.get("/species")
+def species() -> str:
+    flora = device().shelf.flora
+    wanted = named_species(flora)
+    return render_template(
+        "species.html",
+        species=wanted,
+        phrases=describe_species(flora, wanted.name),
+        look_alikes=flora.look_alikes(wanted.name),
+    )
+
+
+def _familiar_name(species: Species) -> str:
+    return (species.common_name or species.name).casefold()

@@ -1,0 +1,50 @@
+// Polls for news. A stream would tie up one of the device's few threads for each open page.
+
+const CALM_MS = 500;
+const EAGER_MS = 150;
+const RETRY_MS = 2000;
+const TIMEOUT_MS = 8000;
+
+const promptLine = document.getElementById("prompt");
+const shown = JSON.parse(document.getElementById("stage").dataset.shown);
+let tag = "";
+
+function say(state, text) {
+  promptLine.dataset.state = state;
+  if (promptLine.textContent !== text) promptLine.textContent = text;
+}
+
+async function fetchNews() {
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
+  try {
+    const response = await fetch(`/news?seen=${tag}`, { signal: abort.signal });
+    if (!response.ok) throw new Error(response.statusText);
+    if (response.status === 204) return;
+    const news = await response.json();
+    tag = response.headers.get("X-Tag");
+    say(news.state, news.prompt);
+    // Replacing a part that has not changed would play its animations again.
+    for (const part of ["stage", "recent"]) {
+      if (news[part] !== shown[part]) {
+        document.getElementById(part).innerHTML = shown[part] = news[part];
+      }
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function poll() {
+  let delay = RETRY_MS;
+  try {
+    if (!document.hidden) await fetchNews();
+    delay = ["hand", "settling"].includes(promptLine.dataset.state) ? EAGER_MS : CALM_MS;
+  } catch (error) {
+    tag = "";
+    say("off", "Lost touch with the tray; trying again");
+  }
+  setTimeout(poll, delay);
+}
+
+poll();
