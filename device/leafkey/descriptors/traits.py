@@ -10,7 +10,7 @@ import numpy as np
 
 from leafkey.arrays import Floats, Integers
 from leafkey.descriptors.divisions import Divisions, clearest_leaflet, feet, find_divisions
-from leafkey.margin.sequence import CURVATURE, Margin
+from leafkey.margin.sequence import CURVATURE, Margin, is_evident
 from leafkey.vision.curves import Curve, as_curve, perimeter
 from leafkey.vision.leaf import Leaf
 
@@ -100,10 +100,10 @@ def dissect(leaf: Leaf, margin: Margin) -> Anatomy:
     sides = blade[start : apex + 1].conj(), blade[apex : end + 1][::-1]
 
     at = np.concatenate((margin.left_at, margin.right_at))
-    sharpness = np.concatenate((margin.left, margin.right))[:, CURVATURE]
+    symbols = np.concatenate((margin.left, margin.right))
     least_notch = max(_LEAST_NOTCH, _LEAST_NOTCH_PIXELS / (leaf.length * abs(reach)))
     sinuses = divisions.sinuses if cut >= LOBED_CUT else np.empty(0, np.intp)
-    teeth = at[sharpness > 0]
+    teeth = at[is_evident(symbols) & (symbols[:, CURVATURE] > 0)]
     notches = np.concatenate(
         (
             _notches(sides[0], teeth - start, sinuses - start, least_notch),

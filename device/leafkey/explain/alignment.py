@@ -7,7 +7,7 @@ from leafkey.arrays import Points
 from leafkey.explain.drawing import INK, OVERSAMPLING, PIT, TOOTH, flat, mark_symbols
 from leafkey.margin.curve import MAX_HEIGHT, margin_curve, symbol_points
 from leafkey.margin.distance import Weights, edit_path
-from leafkey.margin.sequence import CURVATURE, Symbols
+from leafkey.margin.sequence import CURVATURE, Symbols, is_evident
 
 _LEAST_HEIGHT = MAX_HEIGHT / 5
 """Fine teeth are magnified to fill the strip, but not so far that ripples look like teeth."""
@@ -16,7 +16,7 @@ _LEAST_HEIGHT = MAX_HEIGHT / 5
 def alignment_image(
     upper: Symbols, lower: Symbols, weights: Weights, size: tuple[int, int]
 ) -> Image.Image:
-    """Symbols that the path substitutes for each other are marked and joined. The rest are bare."""
+    """Evident teeth and pits that the path substitutes for each other are marked and joined."""
     width, height = (side * OVERSAMPLING for side in size)
     image = Image.new("RGB", (width, height), "white")
     draw = ImageDraw.Draw(image)
@@ -33,6 +33,7 @@ def alignment_image(
 
     steps = edit_path(upper, lower, weights).steps
     pairs = np.array([step for step in steps if None not in step], np.intp).reshape(-1, 2)
+    pairs = pairs[is_evident(upper[pairs[:, 0]]) & is_evident(lower[pairs[:, 1]])]
     ends = [place(points[row][pairs[:, row]], row) for row in (0, 1)]
     for one, other, curvature in zip(*ends, upper[pairs[:, 0], CURVATURE], strict=True):
         pale = tuple(170 + level // 3 for level in (TOOTH if curvature > 0 else PIT))

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from leafkey.arrays import Points
 from leafkey.explain.typical import typical_figure
 from leafkey.margin.curve import margin_curve
-from leafkey.margin.sequence import CURVATURE, Margin
+from leafkey.margin.sequence import CURVATURE, Margin, is_evident
 from leafkey.vision.curves import as_points
 from leafkey.vision.leaf import Leaf
 
@@ -69,7 +69,8 @@ def marked_leaf(leaf: Leaf, margin: Margin, size: tuple[int, int]) -> Image.Imag
     radius = max(1.3 * OVERSAMPLING, min(canvas) / 170)
     draw.line(flat(np.concatenate((outline, outline[:1]))), INK, round(radius / 3))
     for symbols, at in ((margin.left, margin.left_at), (margin.right, margin.right_at)):
-        mark_symbols(draw, outline[at], symbols[:, CURVATURE], radius)
+        evident = is_evident(symbols)
+        mark_symbols(draw, outline[at[evident]], symbols[evident, CURVATURE], radius)
     mark_base(draw, outline[0], 2 * radius)
     mark_apex(draw, outline[leaf.apex_index], 2 * radius)
     return image.reduce(OVERSAMPLING)

@@ -12,7 +12,7 @@ from leafkey.descriptors.traits import Traits
 from leafkey.explain.words import UNTOOTHED, form_term, margin_term, outline_term
 from leafkey.flora.portrait import Portrait, resample_layout
 from leafkey.margin.curve import unrolled
-from leafkey.margin.sequence import CURVATURE, POSITION, SCALE, Symbols
+from leafkey.margin.sequence import CURVATURE, POSITION, SCALE, Symbols, is_evident
 from leafkey.vision.curves import Curve, resample_path
 
 _TOOTHED_POINTS = 700
@@ -37,7 +37,7 @@ def typical_figure(portrait: Portrait, median: Symbols) -> Figure:
     else:
         side = _softened(portrait.side, 1 if traits.lobed else 6)
         if margin_term(traits) not in UNTOOTHED:
-            side = _with_teeth(side, *_median_teeth(median, traits), traits)
+            side = _with_teeth(side, *_median_teeth(median[is_evident(median)], traits), traits)
         figure = Figure([_blade(side)], _veins(portrait))
     return Figure(figure.blades, [np.array([-_PETIOLE + 0j, 0]), *figure.lines])
 
@@ -104,7 +104,7 @@ def _lobe_veins(portrait: Portrait) -> list[Curve]:
 
 
 def _median_teeth(median: Symbols, traits: Traits) -> tuple[Floats, Floats]:
-    """The places and relative sizes of the median's teeth, without its lobes and its ripples."""
+    """The places and relative sizes of the median's teeth, without its lobes."""
     teeth = np.flatnonzero(median[:, CURVATURE] > 0)
     lobes = int(traits.divisions // 2)
     teeth = teeth[np.argsort(-median[teeth, SCALE], kind="stable")][lobes:]

@@ -110,9 +110,9 @@ def margin_term(traits: Traits) -> str:
         return "entire"  # Its few round "teeth" are lesser lobes.
     if traits.teeth < 15 and traits.tooth_point > 0.535 and traits.tooth_depth > 0.0085:
         return "dentate" if traits.lobed else "spinose"
+    if few and traits.tooth_lean < 0.62:
+        return "sinuate" if traits.tooth_depth > 0.004 else "entire"
     if traits.tooth_lean < 0.58:
-        if few:
-            return "sinuate" if traits.tooth_depth > 0.004 else "entire"
         return "crenate" if traits.tooth_point < 0.49 else "dentate"
     if traits.teeth >= 15 and traits.tooth_doubling > 0.4 and traits.tooth_depth > 0.0075:
         return "doubly serrate"
