@@ -51,7 +51,7 @@ def test_teeth_are_counted(species):
 def test_a_compound_leaf_is_measured_by_its_leaflet():
     traits = measure_traits(*read("Robinia pseudoacacia"))
     assert traits.compound
-    assert traits.divisions in (13, 15)
+    assert traits.divisions in (15, 17)
     assert traits.breadth == pytest.approx(0.5, abs=0.08)
 
 

@@ -5,11 +5,13 @@ import pytest
 
 from leafkey.descriptors.traits import measure_traits
 from leafkey.explain.alignment import alignment_image
+from leafkey.explain.contrast import contrast
 from leafkey.explain.drawing import BLADE, PIT, TOOTH, marked_leaf, typical_leaf, typical_leaf_image
 from leafkey.explain.sheet import explanation_sheet
 from leafkey.explain.words import form_term
 from leafkey.identification import Candidate, Identification, Status
 from leafkey.margin.teeth import WEIGHTS, read_margin
+from leafkey.recogniser import Recogniser
 from leafkey.specimens import draw_specimen
 from leafkey.vision.curves import as_curve, as_points, resample
 from leafkey.vision.leaf import OUTLINE_POINTS, Leaf
@@ -57,7 +59,7 @@ def test_the_teeth_come_from_the_median_margin():
 def test_a_compound_leaf_has_a_blade_for_each_leaflet():
     polylines = typical_leaf(flora(), "Robinia pseudoacacia")
     count = len(blades(polylines))
-    assert count in (13, 15)
+    assert count in (15, 17)
     assert not blades(polylines[count:])
     assert np.concatenate(polylines)[:, 1].min() == pytest.approx(-1, abs=0.02)
 
@@ -96,3 +98,10 @@ def test_the_sheet_holds_whatever_the_answer_has():
     assert ink == sorted(ink, reverse=True) and ink[-1] > 500
     assert [pixels_of(TOOTH, sheet) > 0 for sheet in sheets] == [True, True, False, False]
     assert not any(np.asarray(sheet)[:, -20:].min() < 255 for sheet in sheets)
+
+
+def test_a_trained_flora_explains_its_own_answer(drawn_flora):
+    name = "Castanea sativa"
+    identification = Recogniser(drawn_flora).identify(draw_specimen(name, seed=99).picture)
+    assert contrast(drawn_flora, identification).sentence.startswith(f"Like {name}")
+    assert pixels_of(TOOTH, explanation_sheet(drawn_flora, identification)) > 500

@@ -12,6 +12,8 @@ from leafkey.specimens.pattern import Colour, Pattern, Tree, Vein
 _SHIFT = 4
 """Fractional bits in the coordinates given to OpenCV."""
 _OVERSAMPLING = 3
+_MOTTLING = (0.3, 0.05), (0.05, 0.022), (0.015, 0.036), (0.004, 0.042)
+"""The size of each kind of blotch, in leaf lengths, and its strength."""
 
 
 def coverage(outlines: Sequence[Curve], size: tuple[int, int]) -> Mask:
@@ -57,7 +59,7 @@ def _vein_map(veins: Sequence[Vein], size: tuple[int, int], length: float) -> Ma
         path, width = _fixed_point(vein.path), vein.width * length
         for reach, share in ((1, 0.35), (0.7, 0.6), (0.35, 0.85)):
             # A line cannot be thinner than a pixel, but it can be fainter.
-            strength, thickness = 255 * min(1, share * width / 1.5), max(1, int(share * width))
+            strength, thickness = 170 * min(1, share * width / 1.5), max(1, int(share * width))
             part = path[: max(2, round(reach * len(path)))]
             cv2.polylines(drawn, [part], False, (strength,), thickness, cv2.LINE_AA, _SHIFT)
     return drawn
@@ -71,8 +73,9 @@ def _shading(veins: Mask, blade: Mask, tree: Tree, length: float, rng: Rng) -> F
     # The zero crossings of smooth noise make a passable net of veinlets.
     net = np.maximum(0, 1 - 3 * np.abs(_noise(size, 0.016 * length, rng)))
     light: Floats = 1 - slope * np.float32(tree.quilting * length * 8e-6)
-    light += net * np.float32(0.09 * tree.netting)
-    light += 0.06 * _noise(size, 0.3 * length, rng) + 0.018 * _noise(size, 2, rng)
+    light += net * np.float32(0.16 * tree.netting)
+    for grain, strength in _MOTTLING:
+        light += strength * _noise(size, grain * length, rng)
     return light
 
 

@@ -12,25 +12,25 @@ def _norway_maple(rng: Rng) -> Pattern:
     """Five palmate lobes, each with a few drawn-out teeth, and rounded sinuses between them."""
     # Points in order from the base; each is followed by a hollow arc of the given depth.
     corners = [
-        *[(0, 0.12), (0.2 - 0.11j, -0.2), (0.36 - 0.12j, -0.2), (0.55 - 0.04j, -0.14)],
-        *[(0.46 + 0.12j, -0.16), (0.6 + 0.19j, -0.2), (0.62 + 0.4j, -0.12)],
-        *[(0.7 + 0.66j, -0.13), (0.5 + 0.66j, -0.18), (0.39 + 0.7j, -0.1)],
-        *[(0.24 + 0.52j, -0.45), (0.2 + 0.55j, -0.08), (0.28 + 0.8j, -0.28)],
-        *[(0.14 + 0.87j, -0.15), (1.04j, 0)],
+        *[(0, -0.15), (0.14 - 0.12j, -0.1), (0.31 - 0.15j, -0.2), (0.42 - 0.05j, -0.16)],
+        *[(0.61 + 0.04j, -0.14), (0.5 + 0.17j, -0.4), (0.5 + 0.22j, -0.08), (0.66 + 0.3j, -0.2)],
+        *[(0.64 + 0.47j, -0.14), (0.67 + 0.69j, -0.14), (0.48 + 0.68j, -0.2)],
+        *[(0.35 + 0.72j, -0.08), (0.25 + 0.56j, -0.5), (0.2 + 0.58j, -0.04), (0.27 + 0.83j, -0.24)],
+        *[(0.14 + 0.89j, -0.14), (1.03j, 0)],
     ]
-    teeth, lobe_tips = [1, 2, 3, 5, 6, 7, 8, 9, 12, 13], [3, 7]
+    teeth, lobe_tips = [1, 2, 3, 4, 7, 8, 9, 10, 11, 14, 15], [4, 9]
 
     def side() -> Side:
-        points = shaken([point for point, _ in corners], 0.01, rng)
+        points = shaken([point for point, _ in corners], 0.007, rng)
         arcs = [
             bow(start, end, sag, 24)[1:]
             for (start, end), (_, sag) in zip(pairwise(points), corners, strict=False)
         ]
         ribs = [Vein(bow(0, points[tip], 0.02, 24), 0.011) for tip in lobe_tips]
-        ribs.append(Vein(bow(0, points[1], -0.05), 0.005))
-        feeders = [(0, 8, 2), (1, 5, 5), (1, 11, 6), (1, 15, 8), (1, 10, 9)]
+        ribs.append(Vein(bow(0, points[2], -0.05), 0.005))
+        feeders = [(0, 10, 3), (1, 5, 7), (1, 11, 8), (1, 15, 10), (1, 10, 11)]
         veins = [Vein(bow(ribs[r].path[at], points[t], 0.02), 0.005) for r, at, t in feeders]
-        veins += [Vein(bow(y, points[t], 0.04), 0.005) for y, t in ((0.42j, 12), (0.66j, 13))]
+        veins += [Vein(bow(y, points[t], 0.04), 0.005) for y, t in ((0.42j, 14), (0.66j, 15))]
         veins += [twig for rib in ribs[:2] for twig in branches(rib, 6, 0.16, rng)]
         return Side(np.concatenate([points[:1], *arcs]), veins + ribs, points[teeth])
 
@@ -70,19 +70,20 @@ def _sweet_chestnut(rng: Rng) -> Pattern:
 
 
 def _sessile_oak(rng: Rng) -> Pattern:
-    """Widest above the middle, with six or so rounded lobes a side and a wedge-shaped base."""
+    """Widest above the middle, with seven or so rounded lobes a side and a wedge-shaped base."""
 
     def side() -> Side:
-        heights = spaced(int(rng.integers(6, 8)), rng.uniform(0.17, 0.23), 0.92, rng)
-        reach = np.interp(heights, [0, 0.2, 0.45, 0.65, 0.8, 1], [0, 0.11, 0.23, 0.3, 0.26, 0.07])
+        heights = spaced(int(rng.integers(7, 9)), rng.uniform(0.14, 0.19), 0.92, rng)
+        reach = np.interp(heights, [0, 0.2, 0.45, 0.65, 0.8, 1], [0, 0.11, 0.22, 0.28, 0.23, 0.06])
         tips = reach * rng.uniform(0.92, 1.08, len(reach)) + 1j * heights
         knots = [0j, 0.045 + 0.07j]
         for tip, gap in zip(tips, np.gradient(heights), strict=True):
             heading = np.exp(1j * (0.45 + 0.6 * tip.imag))
-            girth, depth = 0.28 * gap, 0.36 * tip.real
+            girth, depth = 0.28 * gap, 0.3 * tip.real
             knots += [tip + heading * girth * (-0.9 - 1j), tip, tip + heading * girth * (-0.8 + 1j)]
             knots.append(tip + heading * (-depth + 1.45j * girth))
         edge = spline([*knots[:-1], 0.045 + 0.945j, 0.03 + 0.985j, 1j], 600)
+        edge = rippled(edge, 0.0013, 45, rng)
         veins = side_veins(tips, 0.9, 0.03, 0.007)
         twigs = [twig for vein in veins[1:-1] for twig in branches(vein, 5, 0.06, rng)]
         return Side(edge, twigs + veins, tips)
@@ -96,10 +97,10 @@ def _holly(rng: Rng) -> Pattern:
     knots += [0.025 + 0.945j, 1j]
 
     def side() -> Side:
-        count = int(rng.integers(6, 9))
+        count = int(rng.integers(8, 11))
         edge = spline(shaken(knots, 0.006, rng), 600)
-        at, heights = spaced(count, 0.24, 0.86, rng), rng.uniform(0.035, 0.055, count)
-        edge, tips = toothed(edge, at, heights, lean=0.58, hollow=2.8)
+        at, heights = spaced(count, 0.22, 0.89, rng), rng.uniform(0.026, 0.04, count)
+        edge, tips = toothed(edge, at, heights, lean=0.68, hollow=2.8)
         return Side(edge, side_veins(0.85 * tips.real + 1j * tips.imag, 0.8, 0.06, 0.004), tips)
 
     return Pattern.of_sides(side, midrib=0.016)
@@ -139,10 +140,10 @@ def _judas_tree(rng: Rng) -> Pattern:
 
 def _bay_laurel(rng: Rng) -> Pattern:
     """Narrowly elliptic and pointed at both ends, with a finely wavy, untoothed margin."""
-    knots = [0, 0.075 + 0.11j, 0.155 + 0.29j, 0.18 + 0.48j, 0.145 + 0.69j, 0.065 + 0.87j, 1j]
+    knots = [0, 0.062 + 0.11j, 0.135 + 0.29j, 0.16 + 0.48j, 0.132 + 0.69j, 0.06 + 0.87j, 1j]
 
     def side() -> Side:
-        edge = rippled(spline(shaken(knots, 0.004, rng)), 0.0016, 14, rng)
+        edge = rippled(spline(shaken(knots, 0.004, rng)), 0.0022, 22, rng)
         ends = edge[spaced(9, 80, 350, rng).astype(int)]
         return Side(edge, side_veins(0.88 * ends.real + 1j * ends.imag, 0.9, 0.12, 0.003))
 
@@ -150,7 +151,7 @@ def _bay_laurel(rng: Rng) -> Pattern:
 
 
 def _black_locust(rng: Rng) -> Pattern:
-    """Pinnate: six or seven pairs of oval, untoothed leaflets, and one at the end."""
+    """Pinnate: seven or eight pairs of oval, untoothed leaflets, and one at the end."""
     knots = [0, 0.04 + 0.012j, 0.17 + 0.11j, 0.25 + 0.34j, 0.245 + 0.64j, 0.15 + 0.91j, 1j]
 
     def side() -> Side:
@@ -162,11 +163,11 @@ def _black_locust(rng: Rng) -> Pattern:
         blade.blades.append(stalk(bow(-0.09j, 0.05j, 0, 2), 0.03, 0.03))
         return blade.moved(lambda points: foot + (points + 0.09j) * reach / 1j)
 
-    pairs = int(rng.integers(6, 8))
+    pairs = int(rng.integers(7, 9))
     leaflets = [leaflet(0.81j, 0.175j)]
     for height in np.linspace(0, 0.77, pairs):
-        size = 0.17 + 0.04 * np.sin(np.pi * height / 0.85)
-        right, left = size * np.exp(1j * (rng.normal(0.1, 0.08, 2) + 0.45 * height**2))
+        size = 0.175 + 0.045 * np.sin(np.pi * height / 0.85)
+        right, left = size * np.exp(1j * (rng.normal(0.05, 0.1, 2) + 0.45 * height**2))
         leaflets += [leaflet(1j * height, right), leaflet(1j * height, complex(mirrored(left)))]
     rachis = bow(0, 0.82j, 0, 24)
     return Pattern(
@@ -194,7 +195,7 @@ TREES = {
         _holly, 0.12, 0.026, (30, 68, 30), (70, 130, 88), (60, 130, 100), netting=0.1
     ),
     "Ginkgo biloba": Tree(
-        _ginkgo, 0.8, 0.024, (52, 138, 98), (66, 156, 118), (70, 156, 130), 0.5, netting=0
+        _ginkgo, 0.8, 0.024, (52, 138, 98), (84, 178, 140), (70, 156, 130), 0.5, netting=0
     ),
     "Cercis siliquastrum": Tree(
         _judas_tree, 0.5, 0.024, (44, 112, 68), (92, 156, 124), (54, 70, 120), quilting=0.6
