@@ -16,6 +16,7 @@ from leafkey.journal.backup import write_backup
 from leafkey.journal.exports import export, export_everything
 from leafkey.journal.restore import restore
 from leafkey.shelf import Shelf
+from leafkey.specimens import draw_specimen
 from tests.journal.finds import contents, files_in, picture, save, stray_photos
 
 LARGE = [picture(side=500)]
@@ -118,9 +119,24 @@ def backup_too_large_for_the_card(home):
     assert contents(journal) == before
 
 
+def teaching_on_a_bad_card(home):
+    card, leaves = mount(home / "card"), [draw_specimen("Ginkgo biloba", size=(400, 300)).picture]
+    shelf = Shelf(card)
+    lesson = shelf.teach("Arbor prima", leaves)
+    fill(card)
+    for mode, cause in (("rw", "full"), ("ro", "read-only")):
+        remount(card, mode)
+        with pytest.raises(StorageError, match=cause):
+            shelf.rename("Arbor prima", "Arbor secunda")
+        with pytest.raises(StorageError):
+            shelf.teach("Arbor secunda", leaves)
+        restarted = Shelf(card)
+        assert restarted.lessons() == (lesson,) and restarted.flora.identity == shelf.flora.identity
+
+
 SCENES = (
     *(filled_by_finds, filled_to_the_last_byte, full_before_the_first_start, full_and_damaged),
-    *(read_only, full_stick, backup_too_large_for_the_card),
+    *(read_only, full_stick, backup_too_large_for_the_card, teaching_on_a_bad_card),
 )
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def provenance(find: Find) -> str:
 
 def description(find: Find) -> str:
     parts = (find.note, provenance(find), "" if find.time_trusted else UNTRUSTED_TIME)
-    return " ".join(filter(None, parts))
+    return " | ".join(filter(None, parts))
 
 
 def photo_names(find: Find) -> list[str]:
