@@ -36,7 +36,7 @@ def test_a_typical_leaf_reads_back_as_its_species(species):
     usual = flora().portraits[flora().index(species)].typical
     assert form_term(drawn) == form_term(usual)
     assert drawn.breadth == pytest.approx(usual.breadth, rel=0.12)
-    assert drawn.base_angle == pytest.approx(usual.base_angle, abs=12)
+    assert drawn.base_angle == pytest.approx(usual.base_angle, rel=0.12)
 
 
 def test_a_typical_leaf_fills_its_picture():

@@ -52,6 +52,7 @@ _WORDINGS = {
     "tooth_point": _Wording("margin", "rounder teeth", "sharper teeth", 0.025),
     "toothed_from": _Wording("teeth", "teeth nearer the base", "a longer smooth base", 0.09),
 }
+_CORDATE = _WORDINGS["base_angle"]._replace(less="a less notched base", more="a more notched base")
 
 
 def contrast(flora: "Flora", identification: Identification) -> Contrast | None:
@@ -72,13 +73,15 @@ def contrast(flora: "Flora", identification: Identification) -> Contrast | None:
     wording = _WORDINGS[trait]
     leaves = leaf, first.typical, second.typical
     values = [getattr(one, trait) for one in leaves]
+    terms = [describe(one)[TOPICS.index(wording.topic)].term for one in leaves]
+    if trait == "base_angle" and "cordate" in (terms[0], terms[2]):
+        wording = _CORDATE
     quality = (wording.more if values[0] > values[2] else wording.less).format(
         parts="leaflets" if leaf.compound else "lobes",
         a="" if leaf.compound else "a ",
         blade="leaflets" if leaf.compound else "blade",
     )
     sentence = f"Like {names[0]}, this leaf has {quality} than {names[1]}"
-    terms = [describe(one)[TOPICS.index(wording.topic)].term for one in leaves]
     if terms[0] == terms[1] != terms[2] and wording.topic != "teeth":
         sentence += f": {terms[0]} rather than {terms[2]}"
     elif wording.figure:

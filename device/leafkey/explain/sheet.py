@@ -64,9 +64,10 @@ def _header(sheet: Image.Image, flora: "Flora", identification: Identification) 
     if identification.status is Status.IDENTIFIED:
         best = identification.candidates[0]
         title = f"{best.common_name} ({best.species})" if best.common_name else best.species
-    elif identification.status is Status.UNSURE:
-        genus = identification.genus
-        title = f"{genus}, but not sure of the species" if genus else "Not sure"
+    elif identification.genus:
+        title = f"A species of {identification.genus}"
+    elif identification.candidates:
+        title = "No species is certain"
     else:
         title = "No answer"
     _write(sheet, (_EDGE, 18), title, 36, bold=True)
@@ -83,7 +84,8 @@ def _candidate_row(
     ImageDraw.Draw(sheet).line((_ROWS_LEFT, top, right, top), _RULE)
     sheet.paste(typical_leaf_image(flora, candidate.species, (184, 196)), (_ROWS_LEFT, top + 10))
     _write(sheet, (left, top + 10), candidate.species, 25, room=560, bold=True, italic=True)
-    _write(sheet, (right - 72, top + 10), f"{candidate.probability:.0%}", 25, bold=True)
+    chance = f"{candidate.probability:.0%}" if candidate.probability >= 0.01 else "<1%"
+    _write(sheet, (right - 72, top + 10), chance, 25, bold=True)
     _write(sheet, (left, top + 42), candidate.common_name, 17, _GREY, room=440)
     if margin:
         median = flora.medians[flora.index(candidate.species)]

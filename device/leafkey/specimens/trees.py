@@ -74,9 +74,9 @@ def _sessile_oak(rng: Rng) -> Pattern:
 
     def side() -> Side:
         heights = spaced(int(rng.integers(7, 9)), rng.uniform(0.14, 0.19), 0.92, rng)
-        reach = np.interp(heights, [0, 0.2, 0.45, 0.65, 0.8, 1], [0, 0.11, 0.22, 0.28, 0.23, 0.06])
+        reach = np.interp(heights, [0, 0.2, 0.45, 0.65, 0.8, 1], [0, 0.125, 0.22, 0.28, 0.23, 0.06])
         tips = reach * rng.uniform(0.92, 1.08, len(reach)) + 1j * heights
-        knots = [0j, 0.045 + 0.07j]
+        knots = [0j, 0.052 + 0.065j]
         for tip, gap in zip(tips, np.gradient(heights), strict=True):
             heading = np.exp(1j * (0.45 + 0.6 * tip.imag))
             girth, depth = 0.28 * gap, 0.3 * tip.real
