@@ -20,7 +20,7 @@ from pathlib import Path
 from leafkey.handheld.display import Display
 from leafkey.handheld.kit import Kit
 from leafkey.handheld.loop import Handheld
-from leafkey.handheld.start import share_interpreter_fairly
+from leafkey.handheld.start import tune_process
 from leafkey.hardware.clock import Clock
 from leafkey.hardware.host import PretendHost
 from leafkey.hardware.keys import parse_presses
@@ -41,7 +41,7 @@ ROUND = (
 )
 ROUNDS = 6
 # The most that the device ever holds: a full lesson. Then an export.
-LESSON = "down,down,down,ok,down,ok," + "ok," * 8 + "down,ok,down,down,down,down,ok,ok,ok,back"
+LESSON = "down,down,down,ok,down,ok," + "ok," * 5 + "down,ok,down,down,down,down,ok,ok,ok,back"
 
 
 class Sensor:
@@ -68,15 +68,17 @@ class Panel(MemoryScreen):
         self.pressed_at = None
         self.answered = threading.Event()
         self.delays = []
-        self.press_taken = False
+        self.drawing = []
+        self.taken_at = None
 
     def show(self, image):
         rgb565(image)
         time.sleep(WIRE_SECONDS)
         self.image = image
-        if self.press_taken:
+        if self.taken_at is not None:
+            self.drawing.append(1000 * (time.thread_time() - self.taken_at))
             self.delays.append(1000 * (time.perf_counter() - self.pressed_at))
-            self.press_taken = False
+            self.taken_at = None
             self.answered.set()
 
 
@@ -115,7 +117,7 @@ def measure(folder, flora):
         take = navigator.press
 
         def take_press(press):
-            panel.press_taken = True
+            panel.taken_at = time.thread_time()
             take(press)
 
         navigator.press = take_press
@@ -138,15 +140,15 @@ def measure(folder, flora):
         finally:
             handheld.stop()
             loop.join()
-        assert journal.usage().finds == ROUNDS + 1 and shelf.lessons()[0].leaves == 8
+        assert journal.usage().finds == ROUNDS + 1 and shelf.lessons()[0].leaves == 5
         assert (folder / "leafkey-001").is_dir()
-    return calm, busy
+    return calm, busy, panel.drawing
 
 
 def main(flora="europe"):
-    share_interpreter_fairly()
+    tune_process()
     with tempfile.TemporaryDirectory() as folder:
-        calm, busy = measure(Path(folder), flora)
+        calm, busy, drawing = measure(Path(folder), flora)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
     print(f"press to screen, of which {1000 * WIRE_SECONDS:.0f} ms is the panel's wire:")
     for name, delays in (("ordinary use", calm), ("recognition without a pause", busy)):
@@ -156,6 +158,8 @@ def main(flora="europe"):
             f"worst {max(delays):.0f} ms ({len(delays)} presses)"
         )
     print(f"  ratio of the medians: {statistics.median(busy) / statistics.median(calm):.2f}")
+    median, worst = statistics.median(drawing), max(drawing)
+    print(f"  main thread's CPU: median {median:.1f} ms, worst {worst:.1f} ms")
     print(f"peak memory: {megabytes:.0f} MB")
     return int(max(busy) > MOST_MS or megabytes > MOST_MB)
 

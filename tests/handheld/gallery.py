@@ -16,7 +16,14 @@ from PIL import Image, ImageDraw
 
 from leafkey.handheld.screens.aiming import Aiming, Guess
 from leafkey.handheld.screens.answer import Named, Record, Unsure
-from leafkey.handheld.screens.botany import Card, Glossary, Side, TeethCompared, TraitsCompared
+from leafkey.handheld.screens.botany import (
+    Card,
+    Glossary,
+    Likeness,
+    Side,
+    TeethCompared,
+    TraitsCompared,
+)
 from leafkey.handheld.screens.dial import Dial
 from leafkey.handheld.screens.frame import Keys, Notice, Scene
 from leafkey.handheld.screens.icons import Icon
@@ -77,9 +84,9 @@ _traits = (
     ("Teeth", "about 18 a side", "closely set"),
 )
 _compared = (
-    ("Outline", "ovate", "ovate"),
-    ("Margin", "doubly serrate", "palmately lobed"),
-    ("Teeth", "about 18 a side", "oblanceolate"),
+    ("Outline", "ovate", "ovate", Likeness.SAME),
+    ("Margin", "doubly serrate", "serrate", Likeness.NEAR),
+    ("Form", "palmately compound", "bipinnate", Likeness.DIFFERENT),
 )
 _facts = (
     (Icon.TICK, "Confirmed"),

@@ -26,7 +26,7 @@ BARE_PAPER = np.full((600, 800, 3), 240, np.uint8)
 
 
 @cache
-def leaf(species="Acer platanoides", seed=100):
+def leaf(species="Acer platanoides", seed=0):
     return draw_specimen(species, seed).picture
 
 
@@ -65,6 +65,7 @@ class Rig:
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE
+        self.kit.workers.news.set()
         self.handheld.turn()
         while not condition():
             assert time.monotonic() < deadline, f"stuck at: {self.words}"
@@ -96,9 +97,10 @@ class Rig:
                 assert text in self.words, f"after {keys}"
 
     def pick(self, label):
-        """Scrolls down to the row with this label, and presses ok."""
+        """Scrolls down to the row with this label or initial, and presses ok."""
         for _ in range(self.screen.total):
-            if self.screen.rows[self.screen.chosen - self.screen.first].label == label:
+            row = self.screen.rows[self.screen.chosen - self.screen.first]
+            if label in (row.label, row.initial):
                 return self.press("ok")
             self.press("down")
         raise AssertionError(f"no row is called {label}")

@@ -1,12 +1,12 @@
 """Slow steps and failing parts: the device says so, answers its buttons, and loses nothing."""
 
+import random
 import socket
 import threading
 from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
-from leafkey.recogniser import Recogniser
 
 from leafkey.errors import FloraError
 from leafkey.handheld.display import Display
@@ -19,6 +19,7 @@ from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.keys import parse_presses
 from leafkey.hardware.screen import MemoryScreen
 from leafkey.hardware.stills import StillCamera
+from leafkey.recogniser import Recogniser
 from tests.handheld.rig import NOON, PATIENCE, leaf
 
 
@@ -203,6 +204,21 @@ def test_a_clock_jump_is_announced_and_is_not_taken_for_idleness(rig, caplog):
     rig.clock.set(NOON + timedelta(days=400), TimeSource.GPS)
     rig.walk(("", "The clock jumped to", "Jul 2027", "Identify"))
     assert not rig.panel.dimmed and "the clock jumped" in caplog.text
+
+
+def test_no_run_of_presses_however_hasty_finds_a_bug(rig, caplog):
+    chance = random.Random(4)
+    rig.press("ok,ok,ok,ok")
+    for _ in range(250):
+        key = chance.choice(["ok", "ok", "ok", "down", "down", "up", "back", "back"])
+        # The benchmark would take a minute, and power-off would end the run.
+        if getattr(rig.screen, "title", "") in ("Benchmark", "Power off?"):
+            key = "back"
+        rig.tap(key)
+        if chance.random() < 0.6:
+            rig.settle()
+    rig.settle()
+    assert not [record for record in caplog.records if record.exc_info]
 
 
 def test_the_main_loop_feeds_the_watchdog_even_with_no_camera(make_rig, monkeypatch, tmp_path):

@@ -9,14 +9,15 @@ from datetime import datetime
 from types import SimpleNamespace
 
 import pytest
-from leafkey.recogniser import Recogniser
 from PIL import Image
 
 from leafkey.handheld.screens.answer import Unsure
+from leafkey.handheld.views.why import likeness
 from leafkey.hardware.clock import FixedClock
 from leafkey.hardware.health import Alarm, Health
 from leafkey.identification import Candidate, Identification, Status
 from leafkey.journal import Verdict
+from leafkey.recogniser import Recogniser
 from tests.handheld.rig import BARE_PAPER, LYON, NOON, leaf
 
 MAPLE = "Acer platanoides"
@@ -78,6 +79,12 @@ def test_an_unsure_answer_gives_the_genus_and_is_saved_as_that(rig, monkeypatch)
     assert next(rig.journal.finds()).status is Status.UNSURE
 
 
+def test_a_find_with_no_name_is_listed_under_its_guess(rig):
+    answer = Identification(Status.UNSURE, (Candidate("Ilex aquifolium", "Holly", 0.4),))
+    rig.journal.save(answer, [], flora_name="x", flora_identity="0", time=NOON, time_trusted=False)
+    rig.walk(("up", "Holly?", "(?)"), ("ok", "Not confirmed, 40%", "No position"))
+
+
 def test_confirming_and_correcting(rig):
     rig.walk(("ok,down", "Confirm and save"), ("ok", "Saved"))
     rig.press("ok")
@@ -96,7 +103,7 @@ def test_several_leaves_make_one_find(rig):
     rig.walk(("ok,down,down,down,ok", "Leaf 2 of this tree"))
     rig.lay(BARE_PAPER)
     rig.walk(("ok", "No leaf", "Leaf 2 of this tree"))
-    rig.lay(leaf(seed=101))
+    rig.lay(leaf(seed=1))
     rig.walk(("ok", "2 leaves", MAPLE), ("back", "Drop this find?"), ("back", "2 leaves"))
     for count in (3, 4, 5):
         rig.walk(("down,down,down,ok,ok", f"{count} leaves"))
@@ -120,6 +127,21 @@ def test_why_holds_the_leaf_against_each_candidate(rig):
         ("ok,ok,ok,ok", first, "3/3"),
         ("back", "Identified"),
     )
+
+
+@pytest.mark.parametrize(
+    ("term", "other", "expected"),
+    [
+        ("ovate", "ovate", "SAME"),
+        ("ovate", "obovate", "DIFFERENT"),
+        ("serrate", "doubly serrate", "NEAR"),
+        ("about 9 a side", "about 11 a side", "NEAR"),
+        ("about 9 a side", "about 30 a side", "DIFFERENT"),
+        ("none", "about 9 a side", "DIFFERENT"),
+    ],
+)
+def test_traits_that_differ_only_a_little_are_not_marked_unlike(term, other, expected):
+    assert likeness(term, other).name == expected
 
 
 def test_a_species_card_leads_to_its_look_alikes(rig, drawn_flora):
@@ -181,11 +203,9 @@ def test_teaching_a_species_from_the_users_own_list(rig):
     rig.journal.folder.joinpath("names.txt").write_text("Éxotica nova\r\n", "utf-8-sig")
     rig.open("Teach a species")
     rig.press("ok")
-    while rig.screen.rows[rig.screen.chosen - rig.screen.first].initial != "E":
-        rig.press("down")
-    rig.press("ok")
+    rig.pick("E")
     rig.pick("Éxotica nova")
-    rig.walk(("ok,down", "Learnt", "Éxotica nova, from 1 leaf."))
+    rig.walk(("ok " * 5, "5 of 5 leaves"), ("ok", "Learnt", "Éxotica nova, from 5 leaves."))
     assert [lesson.species for lesson in rig.shelf.lessons()] == ["Éxotica nova"]
 
 

@@ -13,7 +13,7 @@ from leafkey.handheld.screens.style import BODY, GREEN, INK, MIST, PAPER, SOFT_I
 from leafkey.handheld.screens.typesetting import typeset
 from tests.handheld.gallery import PANELS, SCENES, golden_file
 
-# Another FreeType shades its stems differently, which reaches 19. A line moved by 2 pixels gives 39.
+# Another FreeType differs by up to 19, and a line that has moved by 2 pixels by 39.
 BLUR, TOLERANCE = 2, 28
 
 

@@ -2,9 +2,9 @@ import threading
 from dataclasses import replace
 
 import pytest
-from leafkey.recogniser import Recogniser
 
 from leafkey.identification import Candidate, Identification, Status
+from leafkey.recogniser import Recogniser
 from leafkey.vision.leaf import Flaw
 from tests.handheld.rig import BARE_PAPER, PATIENCE
 
@@ -51,8 +51,8 @@ def test_the_quick_answer_comes_first_and_is_then_refined(rig, deep):
     rig.settle()
     deep.may_answer.clear()
     rig.tap("ok")
-    rig.until_it_says("Acer platanoides")
-    assert "checking…" in rig.words
+    rig.until_it_says("checking…")
+    assert "Acer platanoides" in rig.words
     deep.may_answer.set()
     rig.walk(
         ("", "Holly", "2nd opinion"), ("up", "Holly", "This leaf"), ("back,ok", "Saved: Holly")
@@ -96,3 +96,5 @@ def test_the_quick_answer_stands_if_it_fails(rig, deep, caplog):
     deep.identify = lambda picture: 1 / 0
     rig.walk(("ok", "second opinion failed", "Acer platanoides", "quick look"), ("ok", "Saved"))
     assert "ZeroDivisionError" in caplog.text
+    rig.lay(BARE_PAPER)
+    rig.walk(("ok", "No leaf", "Identify"))

@@ -1,5 +1,6 @@
 """The leaves of one tree, and what the recognisers make of them. Runs off the main thread."""
 
+import logging
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -15,6 +16,8 @@ from leafkey.identification import Identification
 from leafkey.journal import Find, Position
 from leafkey.recogniser import Recogniser
 from leafkey.vision.leaf import Flaw
+
+log = logging.getLogger(__name__)
 
 # Every picture is held in memory until the find is saved.
 MAX_LEAVES = 5
@@ -91,9 +94,11 @@ def examine(kit: Kit, picture: Picture, earlier: Examination | None = None) -> E
         position,
     )
     if not quick.candidates or Flaw.BUSY_GROUND in quick.flaws:
-        loading = kit.second_opinion(recogniser)
-        if not loading.exception() and (second := loading.result()):
-            examination = examination.refine(second)
+        try:
+            if second := kit.second_opinion(recogniser).result():
+                examination = examination.refine(second)
+        except Exception:
+            log.exception("no second opinion")
     if not quick.candidates and not (examination.shots[-1].second or quick).candidates:
         raise NoLeafError(quick.message)
     return examination

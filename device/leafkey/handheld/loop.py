@@ -65,11 +65,11 @@ class Handheld:
                 if presses and (press := next(presses, None)):
                     self.press(press)
                 elif presses or self._kit.camera.status.state is CameraState.ENDED:
-                    return
+                    break
         finally:
             self.close()
-        if self._navigator.stop.fault:
-            raise HardwareError(self._navigator.stop.fault)
+        if (stop := self._navigator.stop) and stop.fault:
+            raise HardwareError(stop.fault)
 
     def turn(self) -> None:
         news = self._kit.workers.news

@@ -56,10 +56,10 @@ class Navigator:
             self._attempt(lambda: self.view.press(press.key))
 
     def update(self) -> None:
-        if awaited := self._awaited:
-            if awaited.future.done():
-                self._awaited = None
-                self._attempt(lambda: self._outcome(awaited, attended=True))
+        if (awaited := self._awaited) and awaited.future.done():
+            self._awaited = None
+            self._attempt(lambda: self._outcome(awaited, attended=True))
+        if self._awaited:
             return
         if done := next((each for each in self._left_running if each.future.done()), None):
             self._left_running.remove(done)

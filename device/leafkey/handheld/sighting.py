@@ -6,15 +6,17 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from leafkey.arrays import Picture, Points
+from leafkey.arrays import Picture
 from leafkey.handheld.screens.icons import Stroke
 from leafkey.hardware.camera import Camera, Frame
+from leafkey.vision.curves import as_curve, as_points, resample, smooth
 from leafkey.vision.leaf import Flaw
 from leafkey.vision.segment import glimpse
 
 READ_SECONDS = 0.25
 # A leaf whose bounds stay within this share of the picture is lying still.
 STILL = 0.01
+OUTLINE_POINTS = 512
 PHOTO_BORDER = 1.12
 
 
@@ -41,7 +43,9 @@ def look(camera: Camera, size: tuple[int, int], last: Sighting | None) -> Sighti
     preview = shrunk(frame.picture, size)
     if not (leaf := glimpse(frame.picture)):
         return Sighting(frame, preview)
-    points = cv2.approxPolyDP(leaf.outline.astype(np.float32), max(frame.picture.shape) / 600, True)
+    # The glimpse follows the edges of coarse pixels, which would show as a staircase.
+    edge = as_points(smooth(resample(as_curve(leaf.outline), OUTLINE_POINTS), 1.5))
+    points = cv2.approxPolyDP(edge, max(frame.picture.shape) / 1000, True)
     points = points.reshape(-1, 2) / frame.picture.shape[1::-1]
     outline = tuple((x, y) for x, y in points.tolist())
     arrived, bounds = frame.time, (*points.min(axis=0), *points.max(axis=0))
@@ -55,22 +59,23 @@ def shrunk(picture: Picture, size: tuple[int, int]) -> Image.Image:
     height, width = picture.shape[:2]
     zoom = min(size[0] / width, size[1] / height)
     across, down = max(1, round(width * zoom)), max(1, round(height * zoom))
-    # Averaging is fast only by a whole factor, so the last halving is done apart.
+    # Averaging is fast only by a whole factor, so it does just the last halving.
     double = cv2.resize(picture, (2 * across, 2 * down), interpolation=cv2.INTER_LINEAR)
     small = cv2.resize(double, (across, down), interpolation=cv2.INTER_AREA)
     return Image.fromarray(cv2.cvtColor(small, cv2.COLOR_BGR2RGB))
 
 
 def close_up(picture: Picture, size: tuple[int, int]) -> Image.Image:
-    """The leaf with a little of its ground, or the whole picture if it shows no outline."""
-    if leaf := glimpse(picture):
-        picture = _around(picture, leaf.outline)
-    return shrunk(picture, size)
-
-
-def _around(picture: Picture, points: Points) -> Picture:
-    low, high = points.min(axis=0), points.max(axis=0)
+    """The leaf with a little of its ground, or the middle of a picture that shows no outline."""
     frame = np.array(picture.shape[1::-1])
-    sides = np.clip(PHOTO_BORDER * (high - low).max(), 1, frame).astype(int)
-    left, top = np.clip((low + high - sides) / 2, 0, frame - sides).astype(int)
-    return picture[top : top + sides[1], left : left + sides[0]]
+    centre, side = frame / 2, frame.min()
+    if leaf := glimpse(picture):
+        low, high = leaf.outline.min(axis=0), leaf.outline.max(axis=0)
+        centre, side = (low + high) / 2, PHOTO_BORDER * (high - low).max()
+    # The ground is stretched where the square reaches past the picture's edge.
+    zoom = 2 * min(size) / max(side, 1)
+    move = np.column_stack((zoom * np.eye(2), np.array(size) - zoom * centre))
+    large = cv2.warpAffine(
+        picture, move, (2 * size[0], 2 * size[1]), borderMode=cv2.BORDER_REPLICATE
+    )
+    return shrunk(large, size)

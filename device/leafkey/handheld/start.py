@@ -1,6 +1,8 @@
 """Putting the device together from its settings, once the first screen is up."""
 
+import ctypes
 import logging
+import platform
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +27,8 @@ from leafkey.shelf import Shelf
 
 log = logging.getLogger(__name__)
 
+M_ARENA_MAX = -8
+
 
 def run_device(
     settings: Settings,
@@ -36,7 +40,7 @@ def run_device(
     on_desk: bool = False,
 ) -> None:
     """Runs until it is stopped. `on_desk` says that files stand in for the panel."""
-    share_interpreter_fairly()
+    tune_process()
     folder, host = settings.data_folder.absolute(), open_host()
     if flora:
         load_flora(flora)  # The shelf would carry on with another, but this one was asked for.
@@ -71,10 +75,14 @@ def run_device(
             handheld.run(script)
 
 
-def share_interpreter_fairly() -> None:
+def tune_process() -> None:
+    """To be called before any thread starts."""
     # Pillow lets go of the interpreter lock at each stroke. At Python's usual 5 ms, getting it
     # back from a busy worker would cost more than the drawing.
     sys.setswitchinterval(0.0005)
+    # With a heap for each thread, every worker keeps the most that it ever used: 30 MB in all.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 @contextmanager

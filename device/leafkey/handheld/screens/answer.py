@@ -22,8 +22,7 @@ from leafkey.handheld.screens.style import (
 )
 
 PHOTO_SIDE = 100
-# Twice the size, so that a photo of any shape still fills its tile.
-PHOTO_SIZE = (2 * PHOTO_SIDE, 2 * PHOTO_SIDE)
+PHOTO_SIZE = (PHOTO_SIDE, PHOTO_SIDE)
 ADVICE = Type(17, 13)
 
 
@@ -107,7 +106,7 @@ def _draw_photo(canvas: Canvas, box: Box, photo: Image.Image | None, tally: str 
     place = column.centre(column.width, column.width)
     canvas.fill(place, RULE, 9)
     if photo:
-        canvas.tile(place.inset(1, 1), photo, 8)
+        canvas.picture(place.inset(1, 1), photo, 8)
     else:
         canvas.fill(place.inset(1, 1), MIST, 8)
         canvas.icon(place, Icon.CAMERA, 32, RULE)

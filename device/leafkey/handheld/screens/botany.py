@@ -1,6 +1,7 @@
 """A species' card, and the two pages that hold a leaf against a species."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 from PIL import Image
 
@@ -60,8 +61,9 @@ class Glossary(Screen):
             entry, body = body.take_top(60)
             if number:
                 canvas.fill(entry.take_top(1)[0], RULE)
-            line, rest = entry.inset(0, 2).take_top(21)
-            label, line = line.take_left(canvas.text_width(topic, SMALL_BOLD), 6)
+            height = 21 + canvas.text_height(entry._replace(height=35), gloss, SMALL)
+            line, rest = entry.centre(entry.width, height).take_top(21)
+            label, line = line.take_left(min(canvas.text_width(topic, SMALL_BOLD), 80), 6)
             canvas.text(label, topic, SMALL_BOLD, GREEN, down=0.8)
             canvas.text(line, term, TITLE)
             canvas.text(rest, gloss, SMALL, SOFT_INK, down=START)
@@ -100,13 +102,19 @@ class TeethCompared(Screen):
             canvas.trace(strip, (side.margin,), 1.5, GREEN)
 
 
+class Likeness(Enum):
+    SAME = (Icon.TICK, GREEN)
+    NEAR = (Icon.NEARLY, GREEN)
+    DIFFERENT = (Icon.UNEQUAL, AMBER)
+
+
 @dataclass(frozen=True)
 class TraitsCompared(Screen):
-    """Each row is a topic, the leaf's term and the species' term."""
+    """Each row is a topic, the leaf's term, the species' term, and how alike they are."""
 
     title: str
     page: str
-    rows: tuple[tuple[str, str, str], ...]
+    rows: tuple[tuple[str, str, str, Likeness], ...]
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         body = draw_heading(canvas, box, self.title, self.page)
@@ -114,7 +122,7 @@ class TraitsCompared(Screen):
         for place, caption in zip(_columns(captions), CAPTIONS, strict=True):
             canvas.text(place, caption, SMALL_BOLD, SOFT_INK, MIDDLE)
         height = body.height / len(self.rows)
-        for number, (topic, *terms) in enumerate(self.rows):
+        for number, (topic, *terms, likeness) in enumerate(self.rows):
             row, body = body.take_top(height)
             if number % 2 == 0:
                 canvas.fill(row, MIST)
@@ -122,8 +130,7 @@ class TraitsCompared(Screen):
             canvas.text(label, topic, SMALL_BOLD, GREEN, MIDDLE)
             for place, term in zip(_columns(row), terms, strict=True):
                 canvas.text(place, term, TERM, INK, MIDDLE, down=0.3)
-            alike = terms[0] == terms[1]
-            mark, colour = (Icon.TICK, GREEN) if alike else (Icon.UNEQUAL, AMBER)
+            mark, colour = likeness.value
             canvas.icon(row._replace(height=28), mark, 14, colour, pen=3.6)
 
 

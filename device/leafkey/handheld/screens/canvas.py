@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw
 
 from leafkey.handheld.screens.icons import GRID, PEN, Icon, Stroke
 from leafkey.handheld.screens.style import INK, PAPER, Colour, Type
@@ -137,10 +137,6 @@ class Canvas:
             fitted = image.resize(size, Image.Resampling.BICUBIC)
             self.image.paste(fitted, corner, _rounded(size, radius * self.scale))
         return place
-
-    def tile(self, box: Box, image: Image.Image, radius: float) -> None:
-        """The middle of the image, filling the box."""
-        self.picture(box, ImageOps.fit(image, self._pixels(box)[1]), radius)
 
     def _pixels(self, box: Box) -> tuple[tuple[int, int], tuple[int, int]]:
         x, y, width, height = (round(number * self.scale) for number in box)

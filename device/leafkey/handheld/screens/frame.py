@@ -1,7 +1,7 @@
 """What surrounds every screen: the heading above it, the keys below, and any notice over it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PIL import Image
 
@@ -165,7 +165,10 @@ def _draw_keys(canvas: Canvas, box: Box, keys: Keys) -> None:
 
 def _draw_notice(canvas: Canvas, box: Box, notice: Notice) -> None:
     words = box.inset(MARGIN, 5).take_left(26)[1]._replace(height=100)
-    words = words._replace(height=max(20, canvas.text_height(words, notice.text, NOTICE)))
+    one_line = canvas.text_width(notice.text, replace(NOTICE, size=NOTICE.smallest)) <= words.width
+    words = words._replace(
+        height=20 if one_line else canvas.text_height(words, notice.text, NOTICE)
+    )
     banner = box._replace(height=words.height + 10)
     canvas.fill(banner, notice.tone.strong)
     icon = {Tone.GOOD: Icon.TICK, Tone.PLAIN: Icon.INFO}.get(notice.tone, Icon.WARNING)

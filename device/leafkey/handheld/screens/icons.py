@@ -36,6 +36,10 @@ class Icon(Enum):
     TICK = (line(3, 13, 9, 19, 21, 6),)
     CROSS = (line(5, 5, 19, 19), line(19, 5, 5, 19))
     UNEQUAL = (line(3, 8, 21, 8), line(3, 16, 21, 16), line(17, 2, 7, 22))
+    NEARLY = tuple(
+        tuple((x, y - 2.2 * math.sin((x - 2) * math.pi / 10)) for x in range(2, 23))
+        for y in (8, 16)
+    )
     PLUS = (line(12, 4, 12, 20), line(4, 12, 20, 12))
     QUESTION = (arc(12, 7.5, 5, 190, 420) + line(12, 13.5, 12, 15.5), dot(12, 21))
     WARNING = (line(12, 2.5, 22.5, 21, 1.5, 21, 12, 2.5), line(12, 10, 12, 13.5), dot(12, 17.3))

@@ -71,7 +71,7 @@ def _draw_row(canvas: Canvas, box: Box, row: Row, chosen: bool) -> None:
     box = box.inset(3, 2).take_right(4)[1]
     if row.picture:
         place, box = box.take_left(PICTURE_SIZE[0], 6)
-        canvas.tile(place.centre(*PICTURE_SIZE), row.picture, 6)
+        canvas.picture(place.centre(*PICTURE_SIZE), row.picture, 6)
     elif row.icon:
         place, box = box.take_left(30, 5)
         canvas.icon(place, row.icon, 22, accent)
@@ -80,10 +80,14 @@ def _draw_row(canvas: Canvas, box: Box, row: Row, chosen: bool) -> None:
         canvas.text(place, row.initial, HEADLINE, accent, MIDDLE)
     else:
         box = box.take_left(5)[1]
+    # The value shares the detail's line if there is one, to leave a long name its room.
+    line, label = box.take_top(box.height - 1)[0].take_bottom(18) if row.detail else (box, box)
     if row.value:
-        place, box = box.take_right(min(canvas.text_width(row.value, LABEL), box.width / 2), 4)
-        canvas.text(place, row.value, LABEL, ink, END)
+        style = replace(LABEL, size=17)
+        place, line = line.take_right(min(canvas.text_width(row.value, style), line.width / 2), 4)
+        canvas.text(place, row.value, style, ink, END)
     if row.detail:
-        detail, box = box.take_bottom(18)
-        canvas.text(detail, row.detail, replace(SMALL, italic=row.italic_detail), soft)
-    canvas.text(box, row.label, replace(LABEL, italic=row.italic_label), ink)
+        canvas.text(line, row.detail, replace(SMALL, italic=row.italic_detail), soft)
+    canvas.text(
+        label if row.detail else line, row.label, replace(LABEL, italic=row.italic_label), ink
+    )

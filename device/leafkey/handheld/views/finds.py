@@ -112,7 +112,7 @@ class OneFind(View):
             (Icon.PIN, coordinates(place.latitude, place.longitude) if place else "No position"),
         )
         keys = Keys(ok="Change", back="Back")
-        return Record(f"Find {find.id}", self._photo, _name(find), facts, keys=keys)
+        return Record(f"Find {find.id}", self._photo, find_name(find), facts, keys=keys)
 
     def ok(self) -> Destination:
         find, journal = self._find, self.kit.journal
@@ -159,7 +159,7 @@ class OneFind(View):
 
         work = partial(self.kit.journal.delete, find.id)
         delete = Task("Deleting", work, gone, Lane.JOURNAL, meanwhile=Back(Back(), to=self._finds))
-        text = f"{_name(find)}, {_when(find)}. This cannot be undone."
+        text = f"{find_name(find)}, {_when(find)}. This cannot be undone."
         return ask_before_loss(self.kit, f"Delete find {find.id}?", text, "Delete", lambda: delete)
 
 
@@ -167,8 +167,14 @@ def _no_finds(kit: Kit) -> View:
     return tell(kit, Icon.LIST, "No finds yet", "Identify a leaf and save it, and it is kept here.")
 
 
-def _name(find: Find) -> Name:
-    return Name(find.name, find.common_name) if find.name else Name("", "Not named")
+def find_name(find: Find) -> Name:
+    """A find that has no name is known by the device's guess, with a question mark."""
+    if find.name:
+        return Name(find.name, find.common_name)
+    if find.verdict is Verdict.UNREVIEWED and find.candidates:
+        best = find.candidates[0]
+        return Name(f"{best.species}?", best.common_name and f"{best.common_name}?")
+    return Name("", "Not named")
 
 
 def _when(find: Find) -> str:
@@ -176,7 +182,7 @@ def _when(find: Find) -> str:
 
 
 def _row(find: Find) -> Row:
-    name = _name(find)
+    name = find_name(find)
     return Row(str(name), _when(find), VERDICTS[find.verdict][0], italic_label=not name.common)
 
 

@@ -20,6 +20,7 @@ from leafkey.handheld.screens.style import Tone
 from leafkey.handheld.views.card import open_candidates
 from leafkey.handheld.views.choices import Choice, Choices
 from leafkey.handheld.views.dialogue import ask_before_loss
+from leafkey.handheld.views.finds import find_name
 from leafkey.handheld.views.naming import choose_correction
 from leafkey.handheld.views.view import Back, Destination, Home, Task, View
 from leafkey.handheld.views.viewfinder import Viewfinder
@@ -73,7 +74,8 @@ class Result(View):
         tally = leaves(len(found.shots)) if len(found.shots) > 1 else ""
         if answer.status is Status.IDENTIFIED:
             return Named(found.photo, found.ranking, tally, self._source(), keys=keys)
-        advice, genus = sentence(answer.message), answer.genus or ""
+        advice, genus = answer.message.removeprefix("Not sure: "), answer.genus or ""
+        advice = sentence(advice.removeprefix(f"Some kind of {genus}: "))
         return Unsure(found.photo, found.ranking, advice, genus, tally, self._source(), keys=keys)
 
     def ok(self) -> Destination:
@@ -135,7 +137,7 @@ class Result(View):
 
     def _save(self, name: Name | None) -> Destination:
         def announce(find: Find) -> Destination:
-            self.kit.notices.say(f"Saved: {find.common_name or find.name or 'not named'}")
+            self.kit.notices.say(f"Saved: {find_name(find)}")
             return Home()
 
         work = partial(self._found.save, self.kit, name)

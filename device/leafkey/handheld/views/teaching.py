@@ -8,6 +8,7 @@ from leafkey.arrays import Picture
 from leafkey.dataset import read_species_list
 from leafkey.errors import FloraError, NoLeafError
 from leafkey.flora.files import load_flora, shipped_floras
+from leafkey.handheld.album import Album, packed
 from leafkey.handheld.kit import Kit
 from leafkey.handheld.screens.aiming import Aiming
 from leafkey.handheld.screens.frame import Keys
@@ -26,9 +27,8 @@ from leafkey.handheld.workers import Lane
 from leafkey.shelf import Lesson
 from leafkey.vision.segment import find_leaf
 
-# Every picture is held in memory until the lesson is learnt. More can follow in another.
-MAX_LEAVES = 8
-ADVISED_LEAVES = 5
+# Enough for a species, and all that a Zero 2 W should hold at once. A lesson can be repeated.
+MAX_LEAVES = 5
 NAMES_FILE = "names.txt"
 
 
@@ -59,16 +59,17 @@ class Collecting(Viewfinder):
     def __init__(self, kit: Kit, name: Name) -> None:
         super().__init__(kit)
         self._name = name
-        self._pictures: list[Picture] = []
+        self._pictures: list[bytes] = []
 
     def keys(self) -> Keys:
         if not self._pictures:
             return Keys(ok="Add leaf", back="Back")
-        return Keys(down="Learn", ok="Add" if len(self._pictures) < MAX_LEAVES else "", back="Undo")
+        if len(self._pictures) == MAX_LEAVES:
+            return Keys(ok="Learn", back="Undo")
+        return Keys(down="Learn", ok="Add", back="Undo")
 
     def aiming(self, screen: Aiming) -> Aiming:
-        taken = len(self._pictures)
-        tally = f"{taken} of {ADVISED_LEAVES} leaves" if taken < ADVISED_LEAVES else leaves(taken)
+        tally = f"{len(self._pictures)} of {MAX_LEAVES} leaves"
         hint = str(self._name) or "New species"
         return replace(
             screen,
@@ -77,17 +78,17 @@ class Collecting(Viewfinder):
         )
 
     def ok(self) -> Destination:
-        return super().ok() if len(self._pictures) < MAX_LEAVES else None
+        return super().ok() if len(self._pictures) < MAX_LEAVES else self.move(1)
 
     def take(self, picture: Picture) -> Destination:
-        def keep(objection: str) -> None:
-            if objection:
-                self.kit.notices.say(sentence(objection), Tone.DOUBT)
+        def keep(outcome: bytes | NoLeafError) -> None:
+            if isinstance(outcome, NoLeafError):
+                self.kit.notices.say(sentence(str(outcome)), Tone.DOUBT)
             else:
-                self._pictures.append(picture)
+                self._pictures.append(outcome)
                 self.kit.notices.say(f"Leaf {len(self._pictures)} added")
 
-        return Task("Checking", partial(_objection, picture), keep)
+        return Task("Checking", partial(_checked, picture), keep)
 
     def back(self) -> Destination:
         if not self._pictures:
@@ -99,7 +100,7 @@ class Collecting(Viewfinder):
     def move(self, step: int) -> Destination:
         if step < 0 or not self._pictures:
             return None
-        name, pictures = self._name, tuple(self._pictures)
+        name, pictures = self._name, Album(self._pictures)
         return Task(
             "Learning",
             partial(self.kit.shelf.teach, name.scientific, pictures, name.common),
@@ -116,12 +117,12 @@ class Collecting(Viewfinder):
         return Home(tell(self.kit, Icon.TICK, "Learnt", text, Tone.GOOD))
 
 
-def _objection(picture: Picture) -> str:
+def _checked(picture: Picture) -> bytes | NoLeafError:
     try:
         flaws = find_leaf(picture).flaws
     except NoLeafError as refusal:
-        return str(refusal)
-    return f"Not added. {flaws[0].value}" if flaws else ""
+        return refusal
+    return NoLeafError(f"Not added. {flaws[0].value}") if flaws else packed(picture)
 
 
 def _names(kit: Kit) -> list[Name]:

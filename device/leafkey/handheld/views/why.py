@@ -1,5 +1,6 @@
 """Why: this leaf's teeth and traits beside those of each candidate in turn."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +11,7 @@ from leafkey.explain.drawing import margin_curve, marked_leaf, typical_leaf_imag
 from leafkey.explain.words import describe_leaf, describe_species
 from leafkey.handheld.examination import Examination
 from leafkey.handheld.kit import Kit
-from leafkey.handheld.screens.botany import PAIR_SIZE, Side, TeethCompared, TraitsCompared
+from leafkey.handheld.screens.botany import PAIR_SIZE, Likeness, Side, TeethCompared, TraitsCompared
 from leafkey.handheld.screens.frame import Keys, Screen, percent
 from leafkey.handheld.screens.icons import Icon, Stroke
 from leafkey.handheld.views.dialogue import tell
@@ -18,13 +19,15 @@ from leafkey.handheld.views.pages import Pages
 from leafkey.handheld.views.view import Destination, Task
 from leafkey.handheld.wording import capitalised
 from leafkey.identification import Evidence
-from leafkey.margin.sequence import Margin, Symbols
+from leafkey.margin.sequence import Margin, Symbols, is_evident
 from leafkey.vision.leaf import Leaf
 
 TRAITS_A_PAGE = 3
 KEYS = Keys("Page", "Page", "Next", "Back")
-# Both margins are stretched alike, until the taller fills its strip or this much of it does.
-LEAST_HEIGHT = 0.025
+# Both margins are stretched alike until the taller fills its strip, but ripples stay small.
+LEAST_HEIGHT = 0.015
+MOST_SYMBOLS = 20
+STRIP_POINTS = 150
 
 
 def open_why(kit: Kit, found: Examination) -> Destination:
@@ -62,7 +65,7 @@ class Why(Pages):
         title = f"{percent(probability)} {name}"
         ours, theirs = _strips(self._margin.merged, flora.medians[flora.index(name.scientific)])
         rows = [
-            (capitalised(seen.topic), seen.term, usual.term)
+            (capitalised(seen.topic), seen.term, usual.term, likeness(seen.term, usual.term))
             for seen, usual in zip(
                 describe_leaf(self._leaf, self._margin),
                 describe_species(flora, name.scientific),
@@ -90,7 +93,25 @@ class Why(Pages):
         return f"{difference.short} than {self._found.ranking[1][0]}" if difference else ""
 
 
+def likeness(term: str, other: str) -> Likeness:
+    """Near means "serrate" and "doubly serrate", or two counts within a quarter of each other."""
+    if term == other:
+        return Likeness.SAME
+    counts = sorted(map(int, re.findall(r"\d+", f"{term} {other}")))
+    if len(counts) == 2 and re.sub(r"\d", "", term) == re.sub(r"\d", "", other):
+        near = counts[0] >= 0.75 * counts[1]
+    else:
+        near = term.endswith(f" {other}") or other.endswith(f" {term}")
+    return Likeness.NEAR if near else Likeness.DIFFERENT
+
+
 def _strips(*margins: Symbols) -> list[Stroke]:
-    curves = [margin_curve(symbols) for symbols in margins]
-    reach = max(LEAST_HEIGHT, *(float(np.abs(curve[:, 1]).max()) for curve in curves))
-    return [tuple((x, 0.45 + 0.4 * y / reach) for x, y in curve.tolist()) for curve in curves]
+    """The same stretch of each margin: all of it, or as much of the middle as stays legible."""
+    evident = [symbols[is_evident(symbols)] for symbols in margins]
+    span = MOST_SYMBOLS / max(MOST_SYMBOLS, *map(len, evident))
+    across = np.linspace(0, 1, STRIP_POINTS)
+    depths = np.array(
+        [np.interp(0.5 + (across - 0.5) * span, *margin_curve(each).T) for each in evident]
+    )
+    depths = 0.45 + 0.4 * depths / max(LEAST_HEIGHT, np.abs(depths).max())
+    return [tuple(zip(across.tolist(), row, strict=True)) for row in depths.tolist()]
