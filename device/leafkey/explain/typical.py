@@ -128,7 +128,7 @@ def _with_teeth(side: Curve, places: Floats, sizes: Floats, traits: Traits) -> C
     rise = np.interp(index, knots.ravel(), np.tile([0, 1, 0], len(tips)))
     rise **= np.interp(traits.tooth_point, [0.42, 0.5, 0.6], [0.6, 1, 2.4])
     # Drawn at their true depth, fine teeth would vanish on a small screen.
-    depths = (1.3 * traits.tooth_depth + 0.004) * np.interp(index, tips, sizes)
+    depths = (1.5 * traits.tooth_depth + 0.003) * np.interp(index, tips, sizes)
     outward = 1j * np.exp(1j * np.angle(np.gradient(side)))
     toothed: Curve = side + outward * depths * rise
     return toothed

@@ -94,7 +94,7 @@ def form_term(traits: Traits) -> str:
         return "simple"
     if traits.divisions < 3.5:
         return "trifoliate"
-    if traits.intricacy > 4.8:
+    if traits.intricacy > 4.5:
         return "bipinnate"
     return "palmate" if traits.fork < 0.2 else "pinnate"
 
