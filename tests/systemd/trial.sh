@@ -12,7 +12,8 @@ chmod 755 "$root"
 mmdebstrap --quiet --variant=apt --include=systemd,ca-certificates,python3 "${1:-bookworm}" "$root"
 cp /etc/ssl/certs/ca-certificates.crt "$root/etc/trial-ca.crt"
 mkdir "$root/src"
-git -C "$checkout" ls-files -z | tar -C "$checkout" --null -T - -c | tar -C "$root/src" -x
+git -C "$checkout" ls-files -z --cached --others --exclude-standard |
+    tar -C "$checkout" --null -T - -c | tar -C "$root/src" -x
 
 cat >"$root/trial" <<'END'
 set -eux

@@ -22,6 +22,7 @@ from leafkey.hardware.host import PretendHost
 from leafkey.hardware.pi_camera import find_pi_camera, import_drivers
 from leafkey.hardware.pins import header_pins
 from leafkey.hardware.screens import open_screen
+from leafkey.hardware.usb_camera import find_usb_camera
 from leafkey.settings import Settings
 from leafkey.typeface import font
 
@@ -40,8 +41,11 @@ def check_board(settings: Settings) -> Finding:
 
 def check_camera(settings: Settings, holder: str | None) -> Finding:
     if holder:
-        if settings.camera.source.lower() == "pi":
-            find_pi_camera(import_drivers()[0])
+        match settings.camera.source.lower():
+            case "pi":
+                find_pi_camera(import_drivers()[0])
+            case "usb":
+                find_usb_camera(0)
         return _in_use(holder)
     with closing(open_camera(None, settings)) as camera:
         while (frame := camera.read(0.1)) is None:

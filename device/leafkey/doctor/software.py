@@ -20,6 +20,9 @@ def check_libraries() -> Finding:
     names = ["numpy", "cv2", "PIL", "pillow_heif", "gpiozero", *NATIVE_MODULES]
     if importlib.util.find_spec("picamera2"):
         names.append("picamera2")
+        if len(copies := _copies_of("numpy")) > 1:
+            cause = f"{copies[0]} hides the system's numpy, which picamera2 needs"
+            return Finding(f"{cause}; uninstall it with the pip that put it there", Level.FAIL)
     modules = {}
     for name in names:
         try:
@@ -27,10 +30,6 @@ def check_libraries() -> Finding:
         except Exception as error:
             cause = " ".join(str(error).split())[:200]
             return Finding(f"{name} cannot be imported ({cause}); {REINSTALL}", Level.FAIL)
-    if "picamera2" in modules and len(copies := _copies_of("numpy")) > 1:
-        return Finding(
-            f"{copies[0]} hides the system's numpy, which picamera2 needs; {REINSTALL}", Level.FAIL
-        )
     return Finding(
         f"Python {platform.python_version()}, numpy {modules['numpy'].__version__}, "
         f"OpenCV {modules['cv2'].__version__}, Pillow {modules['PIL'].__version__}"
