@@ -9,11 +9,13 @@ from leafkey.arrays import Floats
 from leafkey.errors import UsageError
 from leafkey.flora.flora import Flora
 from leafkey.identification import Candidate, Evidence, Identification, Status
-from leafkey.methods.calibration import log_softmax
+from leafkey.methods.calibration import STRANGER_SHARE, log_softmax
 from leafkey.vision.leaf import Flaw
 
-SAFE = 0.8
-"""The probability from which a species, or a genus, is named."""
+_SAFE_SHARE = 0.72
+"""Of the probability that the flora's species have between them."""
+_MOST_STRANGENESS = STRANGER_SHARE
+"""A leaf that made a stranger likelier than before it was seen gets no name."""
 _OFF_SITE_ODDS = 0.1
 """A leaf that looks like a species ruled out is likelier a stray than the next best on the list."""
 
@@ -21,6 +23,12 @@ _OFF_SITE_ODDS = 0.1
 def probabilities(scores: Floats, stranger_score: float) -> Floats:
     """One for each species. What they lack of 1 is the chance of a species outside the flora."""
     return np.exp(log_softmax(np.append(scores, stranger_score)))[:-1]
+
+
+def is_safe(chance: float, chances: Floats) -> bool:
+    """Whether a species or a genus with this probability may be named, given `probabilities`."""
+    known = float(chances.sum())
+    return known >= 1 - _MOST_STRANGENESS and chance >= _SAFE_SHARE * known
 
 
 def pooled(leaves: Sequence[Evidence]) -> Evidence:
@@ -60,14 +68,12 @@ class Arbiter:
         )
         if flaws:
             return replace(answer, message=flaws[0].value)
-        if chances[best] >= SAFE:
+        if is_safe(chances[best], chances):
             return replace(answer, status=Status.IDENTIFIED)
-        if chances[self._genera == self._genera[best]].sum() >= SAFE:
+        if is_safe(chances[self._genera == self._genera[best]].sum(), chances):
             genus = self._species[best].genus
             message = f"Some kind of {genus}: add another leaf of the same tree"
             return replace(answer, genus=genus, message=message)
-        if chances.sum() < 0.5:
-            return replace(
-                answer, message="Probably not in this flora: try another leaf or teach it"
-            )
+        if chances.sum() < 1 - 2 * _MOST_STRANGENESS:
+            return replace(answer, message="May not be in this flora: try another leaf")
         return replace(answer, message="Not sure: add another leaf of the same tree")

@@ -14,7 +14,7 @@ from leafkey.methods.method import Method
 from leafkey.training.batch import describe_files
 from leafkey.training.describing import FLAWS
 from leafkey.training.trainer import gather, training_recipe, training_samples
-from leafkey.verdict import SAFE, probabilities
+from leafkey.verdict import is_safe, probabilities
 
 
 def evaluate(
@@ -61,8 +61,9 @@ def evaluate(
             judged = judge(view[0])
             times.append(time.thread_time() - started)
             scores[row, columns] = judged.species
-            confidences[row] = probabilities(*judged).max()
-            identified[row] = confidences[row] >= SAFE and not np.any(view[0].get(FLAWS.name, 0))
+            chances = probabilities(*judged)
+            confidences[row] = chances.max()
+            identified[row] = is_safe(chances.max(), chances) and not np.any(view[0].get(FLAWS.name, 0))
     return Results(
         method.name,
         tuple(species),

@@ -1,7 +1,9 @@
 """Turning a method's raw scores into probabilities that hold for trees it has never seen.
 
 The method is fitted again without some trees, and without some species altogether. How it then
-scores those leaves sets the weight of each of its terms, and the score of "none of these".
+scores those leaves sets the weight of each of its terms, and the score of "none of these". That
+score rises with the best species' own, so that a low best score lowers the confidence without
+flattening the odds between species.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -17,10 +19,12 @@ from leafkey.methods.method import Arrays, Examples, Judge, Scores, stored
 Scorer: TypeAlias = Callable[[Description], Floats]
 """Gives a row of raw scores for each term, with a column a species. Higher is likelier."""
 
-STRANGER_SHARE = 0.15
+STRANGER_SHARE = 0.06
 """How often a leaf is assumed to be of a species outside the flora."""
-_FOLDS = 3
-_MOST_LEAVES_A_FOLD = 1500
+_HOPELESS = 0.003
+"""A leaf given less than this is mislabelled or ruined, and should not blunt the odds of the rest."""
+_FOLDS = 4
+_MOST_LEAVES_A_FOLD = 1200
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +48,14 @@ def held_out(examples: Examples) -> Iterator[tuple[Examples, list[Description], 
     for fold in range(_FOLDS):
         out = turn[tree_of] % _FOLDS == fold
         if examples.species_count >= 5:
-            out |= examples.species % 9 == 3 * fold % examples.species_count
+            out |= examples.species % 12 == 3 * fold % examples.species_count
         known = np.unique(examples.species[~out])
         if len(known) < 2 or not out.any():
             continue
-        # Originals count as much as all their copies together.
+        # Users' pictures are mostly better than the copies: one copy for two originals.
         tried = np.flatnonzero(out & examples.originals)
         copies = np.flatnonzero(out & ~examples.originals)
-        tried = np.concatenate((tried, copies[:: max(1, len(copies) // max(1, len(tried)))]))
+        tried = np.concatenate((tried, copies[:: max(1, 2 * len(copies) // max(1, len(tried)))]))
         tried = tried[:: 1 + len(tried) // _MOST_LEAVES_A_FOLD]
         species = examples.species[tried]
         truths = np.where(np.isin(species, known), np.searchsorted(known, species), len(known))
@@ -60,24 +64,27 @@ def held_out(examples: Examples) -> Iterator[tuple[Examples, list[Description], 
 
 
 def fit_calibration(trials: Sequence[Trial], usual: Sequence[float]) -> Floats:
-    """A weight for each term, then the stranger's score, by Newton's method on the log loss.
+    """A weight for each term, the stranger's score, and how that follows the first term's best.
 
-    With few held-out leaves the result stays near `usual`.
+    Found by Newton's method on the log loss. With few held-out leaves, it stays near `usual`,
+    which leaves out the last.
     """
-    prior = np.array(usual, float)
-    stiffness = np.diag(8 / (prior**2 + 1))
+    prior = np.array([*usual, 0.0])
+    stiffness = np.diag(8 / (np.array([*usual, usual[0]]) ** 2 + 1))
     designs = [_design(trial.terms) for trial in trials]
-    weights = _balanced(trials)
+    shares = _balanced(trials)
 
     def loss(point: Floats) -> tuple[float, Floats, Floats]:
         slope, bend = stiffness @ (point - prior), stiffness.copy()
         total = float(slope @ (point - prior)) / 2
-        for trial, design, weight in zip(trials, designs, weights, strict=True):
+        for trial, design, weight in zip(trials, designs, shares, strict=True):
             logs = log_softmax(design @ point)
             truths = (np.arange(len(logs)), trial.truths)
             centred = design - np.einsum("ns,nst->nt", np.exp(logs), design)[:, None]
             flat = centred.reshape(-1, len(prior))
-            total -= weight @ logs[truths]
+            chance = np.exp(logs[truths])
+            total -= weight @ np.log(chance + _HOPELESS)
+            weight = weight * chance / (chance + _HOPELESS)
             slope -= weight @ centred[truths]
             bend += flat.T @ (flat * (np.exp(logs) * weight[:, None]).reshape(-1, 1))
         return total, slope, bend
@@ -95,7 +102,10 @@ def fit_calibration(trials: Sequence[Trial], usual: Sequence[float]) -> Floats:
         else:
             step /= 3
     # A negative weight would rank species backwards on the word of a few odd leaves.
-    return np.append(np.maximum(point[:-1], 0.02 * prior[:-1]), point[-1]).astype(np.float32)
+    weights = np.maximum(point[:-2], 0.02 * prior[:-2])
+    # And a better match must never make a stranger likelier.
+    follows = min(point[-1], 0.8 * weights[0])
+    return np.array([*weights, point[-2], follows], np.float32)
 
 
 def calibrate(
@@ -112,9 +122,14 @@ def calibrate(
 
 
 def calibrated(score: Scorer, arrays: Arrays, name: str, terms: int = 1) -> Judge:
-    calibration = stored(arrays, name, terms + 1)
-    weights, stranger = calibration[:-1], float(calibration[-1])
-    return lambda description: Scores(weights @ score(description), stranger)
+    calibration = stored(arrays, name, terms + 2)
+    weights, (stranger, follows) = calibration[:-2], calibration[-2:].tolist()
+
+    def judge(description: Description) -> Scores:
+        raw = score(description)
+        return Scores(weights @ raw, stranger + follows * float(raw[0].max()))
+
+    return judge
 
 
 def log_softmax(scores: Floats) -> Floats:
@@ -124,11 +139,12 @@ def log_softmax(scores: Floats) -> Floats:
 
 
 def _design(terms: Floats) -> Floats:
-    """By leaf, answer and parameter, with the stranger as the last of both."""
+    """By leaf, answer and parameter, with the stranger as the last answer."""
     leaves, count, species = terms.shape
-    design = np.zeros((leaves, species + 1, count + 1))
-    design[:, :-1, :-1] = terms.transpose(0, 2, 1)
-    design[:, -1, -1] = 1
+    design = np.zeros((leaves, species + 1, count + 2))
+    design[:, :-1, :-2] = terms.transpose(0, 2, 1)
+    design[:, -1, -2] = 1
+    design[:, -1, -1] = terms[:, 0].max(axis=1)
     return design
 
 

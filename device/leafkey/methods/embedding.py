@@ -9,18 +9,21 @@ import numpy as np
 
 from leafkey.arrays import Floats, Integers
 from leafkey.errors import FloraError
-from leafkey.methods.method import Arrays, Examples, Lesson, stored, vector, with_row
+from leafkey.methods.method import Arrays, Examples, Lesson, stored, with_row
 
-_SHRINKAGE = 0.025
+_SHRINKAGE = 0.014
 _TREE_WEIGHT = 2.0
 """Differences between trees count extra: there are few to learn from, and users meet new ones."""
 _FEWEST_AXES = 64
 """A flora of few species keeps spare axes, to notice strangers and to be taught."""
-_LEVELS = 127
+_TAUGHT_GAIN = 1.08
+"""The axes were not chosen to suit a taught species, so its leaves agree less along them."""
+_LEVELS = 63
+"""Seven bits a coefficient lose nothing, and compress better than eight."""
 
 
-def fit_embedding(examples: Examples, name: str, parts: tuple[str, ...], most_axes: int) -> Arrays:
-    raw = examples.vectors(*parts)
+def fit_embedding(examples: Examples, raw: Floats, name: str, most_axes: int) -> Arrays:
+    """`raw` has a row of measurements for each example."""
     centre, spread = (
         raw.mean(axis=0).astype(np.float16),
         (2 * raw.std(axis=0) + 0.01).astype(np.float16),
@@ -38,7 +41,7 @@ def fit_embedding(examples: Examples, name: str, parts: tuple[str, ...], most_ax
         _means(residuals, trees, weights), np.bincount(trees, weights)
     )
     # With fewer leaves than values, most of what the scatter says is chance.
-    shrinkage = _SHRINKAGE * max(1.0, 2 * len(within) / np.count_nonzero(examples.originals))
+    shrinkage = _SHRINKAGE * max(1.0, 3 * len(within) / np.count_nonzero(examples.originals))
     within[np.diag_indices_from(within)] += shrinkage * (np.diag(within) + 0.01)
 
     origin = means.mean(axis=0) * min(1.0, (len(means) - 1) / 8)
@@ -55,33 +58,54 @@ def fit_embedding(examples: Examples, name: str, parts: tuple[str, ...], most_ax
 
 
 class Embedding:
-    def __init__(self, arrays: Arrays, name: str, parts: tuple[str, ...]) -> None:
-        self._name, self._parts = name, parts
-        self._centre, self._spread, gains = stored(arrays, f"{name}.inputs", 3, None).astype(
+    def __init__(self, arrays: Arrays, name: str) -> None:
+        self._name = name
+        inputs = stored(arrays, f"{name}.inputs", 3, None).astype(np.float32)
+        self._centre, self._spread, gains = inputs
+        self._axes = (stored(arrays, f"{name}.axes", len(gains), None) * gains[:, None]).astype(
             np.float32
         )
-        self._axes = stored(arrays, f"{name}.axes", len(gains), None) * gains[:, None]
-        self._origin = stored(arrays, f"{name}.origin", self._axes.shape[1])
-        self.directions = _unit(stored(arrays, f"{name}.species", None, self._axes.shape[1]))
+        width = self._axes.shape[1]
+        self._origin = stored(arrays, f"{name}.origin", width)
+        self._table = stored(arrays, f"{name}.species", None, width)
+        self.directions = _unit(self._table)
+        self._leaves, self._owners = np.empty((0, width), np.float32), np.empty(0, np.int32)
+        if f"{name}.leaves" in arrays:
+            self._leaves = stored(arrays, f"{name}.leaves", None, width).astype(np.float32)
+            self._owners = stored(arrays, f"{name}.owners", len(self._leaves)).astype(np.int32)
+            if not 0 <= self._owners.min() <= self._owners.max() < len(self._table):
+                raise FloraError("the flora's taught leaves are damaged; copy or teach it again")
 
-    def place(self, description: Arrays) -> Floats:
-        raw = vector(description, *self._parts)
-        if raw.shape != self._centre.shape:
+    def place(self, raw: Floats) -> Floats:
+        """The direction of one leaf's measurements, or of each row of them."""
+        if raw.shape[-1] != len(self._centre):
             raise FloraError("the flora does not fit its descriptors; train it again")
         return _unit(np.tanh((raw - self._centre) / self._spread) @ self._axes - self._origin)
 
-    def cosines(self, description: Arrays) -> Floats:
-        cosines: Floats = self.directions @ self.place(description)
+    def cosines(self, raw: Floats) -> Floats:
+        """For each species: to its direction, or to one of its taught leaves if that is nearer."""
+        place = self.place(raw)
+        cosines: Floats = self.directions @ place
+        if len(self._owners):
+            np.maximum.at(cosines, self._owners, self._leaves @ place)
         return cosines
 
-    def taught(self, arrays: Arrays, lesson: Lesson, descriptions: list[Arrays]) -> Arrays:
-        """With no leaves to go by, a new species gets no direction, and so is never chosen."""
-        places = [self.place(description) for description in descriptions]
-        direction = _unit(np.sum([0 * self._origin, *places], axis=0))
-        table = arrays[f"{self._name}.species"]
-        row = _as_directions(with_row(self.directions, lesson, direction))[lesson.species]
-        rows = (table[: lesson.species], row[None], table[lesson.species + 1 :])
-        return {f"{self._name}.species": np.concatenate(rows)}
+    def taught(self, lesson: Lesson, originals: Floats, copies: Floats, trained: bool) -> Arrays:
+        """With no leaves to go by, a new species gets no direction."""
+        at, leaves = lesson.species, np.empty((0, len(self._origin)), np.float32)
+        mean = 0 * self._origin
+        if len(originals):
+            leaves = self.place(originals)
+            mean = _unit(leaves.mean(axis=0) + self.place(copies).mean(axis=0))
+        direction = _unit(with_row(self.directions, lesson, mean)[at])
+        # A few leaves cannot show a species' range, so each also stands for those that are like it.
+        leaves = _unit(leaves + direction) * (1 if trained else _TAUGHT_GAIN)
+        rows = (self._table[:at], _as_directions(direction[None]), self._table[at + 1 :])
+        changed = {"species": np.concatenate(rows)}
+        if len(leaves):
+            changed["leaves"] = np.concatenate((self._leaves, leaves)).astype(np.float16)
+            changed["owners"] = np.append(self._owners, [at] * len(leaves)).astype(np.int32)
+        return {f"{self._name}.{part}": array for part, array in changed.items()}
 
 
 def _means(values: Floats, groups: Integers, weights: Floats) -> Floats:

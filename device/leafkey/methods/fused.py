@@ -1,109 +1,138 @@
-"""`fused`, the default: margin sequences, serration, shape and texture together.
+"""`fused`, the default: margin sequences, serration, shape and texture in one discriminant space.
 
-It adds three terms: the edit distance to each species' median, the cosine in a space made from the
-outline, and the cosine in one made from the outline and the surface. A leaf whose surface cannot
-be seen is judged by the first two, with a calibration of their own.
+The margin enters as its edit distance to each trained species' median, which places it among all
+margins. A leaf whose surface cannot be seen is judged in a second space, made without the texture.
 """
+
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from leafkey.arrays import Floats
 from leafkey.descriptors.description import MARGIN, SERRATION, SHAPE, TEXTURE, Description
-from leafkey.methods.calibration import Scorer, Trial, fit_calibration, held_out
+from leafkey.margin.distance import SequenceBank
+from leafkey.methods.calibration import Scorer, Trial, calibrated, fit_calibration, held_out
 from leafkey.methods.embedding import Embedding, fit_embedding
-from leafkey.methods.medians import fit_medians, median_scorer, teach_medians
+from leafkey.methods.medians import (
+    fit_medians,
+    read_medians,
+    read_weights,
+    teach_medians,
+    trained_count,
+)
 from leafkey.methods.method import Arrays, Examples, Judge, Lesson, Method, Scores, stored
 
-_OUTLINE = (SHAPE.name, SERRATION.name)
-_SURFACE = (*_OUTLINE, TEXTURE.name)
-# With these a hundred species still fit in 170,000 bytes.
+OUTLINE = (MARGIN.name, SERRATION.name, SHAPE.name)
+SURFACE = (*OUTLINE, TEXTURE.name)
+_SPACES = {"outline": OUTLINE, "surface": SURFACE}
+_MOST_MEDIANS = 100
+"""Enough to place a margin, however many species there are."""
 _MOST_AXES, _MOST_AXES_WITHOUT_SURFACE = 72, 128
-_USUAL_OUTLINE, _USUAL_SURFACE = (8, 20, 10), (6, 4, 16, 10)
+_USUAL_CALIBRATION = (18, 9)
+
+
+def measurer(arrays: Arrays, parts: Sequence[str]) -> Callable[[Description], Floats]:
+    """A function from a description to one row of numbers, from the descriptors named."""
+    medians = read_medians(arrays)[: trained_count(arrays)]
+    bank = SequenceBank(medians[:: 1 + (len(medians) - 1) // _MOST_MEDIANS], read_weights(arrays))
+
+    def distances(margin: Floats) -> Floats:
+        to_medians = bank.distances(margin)
+        relative: Floats = to_medians - to_medians.sum() / len(to_medians)
+        return relative
+
+    return lambda description: np.concatenate(
+        [
+            distances(description[part]) if part == MARGIN.name else description[part]
+            for part in parts
+        ]
+    )
 
 
 def _has_surface(description: Description) -> bool:
     return len(description[TEXTURE.name]) > 0
 
 
-def _fit_models(examples: Examples, with_surface: bool) -> Arrays:
+def _fit_spaces(examples: Examples, with_surface: bool) -> Arrays:
+    arrays = dict(fit_medians(examples))
     most_axes = _MOST_AXES if with_surface else _MOST_AXES_WITHOUT_SURFACE
-    arrays = {**fit_medians(examples), **fit_embedding(examples, "outline", _OUTLINE, most_axes)}
+    outlines = np.array(list(map(measurer(arrays, OUTLINE), examples.descriptions)))
+    arrays |= fit_embedding(examples, outlines, "outline", most_axes)
     seen = np.array([_has_surface(each) for each in examples.descriptions])
     if with_surface and seen.any():
-        arrays |= fit_embedding(examples.where(seen), "surface", _SURFACE, most_axes)
-        # Species known only as silhouettes get no direction.
+        textured = examples.where(seen)
+        surfaces = np.hstack((outlines[seen], textured.vectors(TEXTURE.name)))
+        arrays |= fit_embedding(textured, surfaces, "surface", most_axes)
         directions = arrays["surface.species"]
         arrays["surface.species"] = np.zeros((examples.species_count, directions.shape[1]), np.int8)
         arrays["surface.species"][np.unique(examples.species[seen])] = directions
     return arrays
 
 
-def _scorer(arrays: Arrays) -> Scorer:
-    """Two terms for an outline, and a third if both the leaf and the flora have a surface."""
-    margins = median_scorer(arrays)
-    outline = Embedding(arrays, "outline", _OUTLINE)
-    stored(arrays, "outline.species", len(arrays["medians.lengths"]), None)
-    surface = Embedding(arrays, "surface", _SURFACE) if "surface.axes" in arrays else None
-    if surface:
-        unseen = ~stored(arrays, "surface.species", len(outline.directions), None).any(axis=1)
+def _scorer(arrays: Arrays, space: str) -> Scorer:
+    measure, embedding = measurer(arrays, _SPACES[space]), Embedding(arrays, space)
+    unseen = ~stored(arrays, f"{space}.species", len(arrays["medians.lengths"]), None).any(axis=1)
+    if space == "outline" or not unseen.any():
+        return lambda description: embedding.cosines(measure(description))[None]
+    # Species known only as silhouettes have no direction here, and compete by their outlines.
+    by_outline = _scorer(arrays, "outline")
+    return lambda each: np.where(unseen, by_outline(each), embedding.cosines(measure(each)))
 
-    def score(description: Description) -> Floats:
-        terms = [margins(description)[0], outline.cosines(description)]
-        if surface and _has_surface(description):
-            terms.append(np.where(unseen, terms[1], surface.cosines(description)))
-        return np.array(terms)
 
-    return score
+def _spaces_in(arrays: Arrays) -> list[str]:
+    return [space for space in _SPACES if space == "outline" or f"{space}.axes" in arrays]
 
 
 def _fit(examples: Examples) -> Arrays:
     seen = [_has_surface(each) for each in examples.descriptions]
-    with_surface = bool(np.mean(seen, where=examples.originals) > 0.5)
-    outlines, surfaces = [], []
-    for training, descriptions, truths, weights in held_out(examples):
-        score = _scorer(_fit_models(training, with_surface))
-        terms = [score(description) for description in descriptions]
-        outlines.append(Trial(np.array([each[:2] for each in terms]), truths, weights))
-        if whole := [at for at, each in enumerate(terms) if len(each) == 3]:
-            surfaces.append(
-                Trial(np.array([terms[at] for at in whole]), truths[whole], weights[whole])
-            )
-    return {
-        **_fit_models(examples, with_surface),
-        "outline.calibration": fit_calibration(outlines, _USUAL_OUTLINE),
-        "surface.calibration": fit_calibration(surfaces, _USUAL_SURFACE),
+    fit = partial(_fit_spaces, with_surface=bool(np.mean(seen, where=examples.originals) > 0.5))
+    trials: dict[str, list[Trial]] = {space: [] for space in _SPACES}
+    for training, leaves, truths, weights in held_out(examples):
+        arrays = fit(training)
+        for space in _spaces_in(arrays):
+            score = _scorer(arrays, space)
+            if tried := [
+                at for at, one in enumerate(leaves) if space == "outline" or _has_surface(one)
+            ]:
+                terms = np.array([score(leaves[at]) for at in tried])
+                trials[space].append(Trial(terms, truths[tried], weights[tried]))
+    arrays = fit(examples)
+    calibrations = {
+        f"{space}.calibration": fit_calibration(trials[space], _USUAL_CALIBRATION)
+        for space in _spaces_in(arrays)
     }
+    return {**arrays, **calibrations}
 
 
 def _load(arrays: Arrays) -> Judge:
-    score = _scorer(arrays)
-    calibrations = {
-        2: stored(arrays, "outline.calibration", 3),
-        3: stored(arrays, "surface.calibration", 4),
-    }
+    judges = [
+        calibrated(_scorer(arrays, space), arrays, f"{space}.calibration")
+        for space in _spaces_in(arrays)
+    ]
 
     def judge(description: Description) -> Scores:
-        terms = score(description)
-        calibration = calibrations[len(terms)]
-        return Scores(calibration[:-1] @ terms, float(calibration[-1]))
+        return judges[-1 if _has_surface(description) else 0](description)
 
     return judge
 
 
 def _teach(arrays: Arrays, lesson: Lesson) -> Arrays:
     changed = dict(teach_medians(arrays, lesson))
-    leaves = list(lesson.descriptions)
-    changed |= Embedding(arrays, "outline", _OUTLINE).taught(arrays, lesson, leaves)
-    if "surface.axes" in arrays:
-        seen = any(_has_surface(each) for each in lesson.originals)
-        leaves = [each for each in leaves if seen and _has_surface(each)]
-        changed |= Embedding(arrays, "surface", _SURFACE).taught(arrays, lesson, leaves)
+    trained = lesson.species < trained_count(arrays)
+    for space in _spaces_in(arrays):
+        measure = measurer(arrays, _SPACES[space])
+        originals, everything = (
+            np.array([measure(one) for one in leaves if space == "outline" or _has_surface(one)])
+            for leaves in (lesson.originals, lesson.descriptions)
+        )
+        changed |= Embedding(arrays, space).taught(lesson, originals, everything, trained)
     return changed
 
 
 def likeness(arrays: Arrays, species: int) -> Floats:
     """How like this species each one is in outline, from -1 to 1."""
-    directions = Embedding(arrays, "outline", _OUTLINE).directions
+    directions = Embedding(arrays, "outline").directions
     cosines: Floats = directions @ directions[species]
     return cosines
 

@@ -25,7 +25,11 @@ def fit_medians(examples: Examples) -> Arrays:
         spread = np.unique(np.linspace(0, len(members) - 1, _MOST_MEMBERS).astype(int))
         margins = [examples.descriptions[at][MARGIN.name] for at in members[spread]]
         medians.append(generalised_median(margins, WEIGHTS))
-    return {"medians.weights": np.array(WEIGHTS.as_tuple(), np.float32), **_packed(medians)}
+    return {
+        "medians.weights": np.array(WEIGHTS.as_tuple(), np.float32),
+        "medians.trained": np.array([len(medians)], np.int32),
+        **_packed(medians),
+    }
 
 
 def read_medians(arrays: Arrays) -> tuple[Symbols, ...]:
@@ -37,12 +41,19 @@ def read_weights(arrays: Arrays) -> Weights:
     return Weights(*stored(arrays, "medians.weights", 3).tolist())
 
 
+def trained_count(arrays: Arrays) -> int:
+    return int(stored(arrays, "medians.trained", 1)[0])
+
+
 def median_scorer(arrays: Arrays) -> Scorer:
     bank = SequenceBank(read_medians(arrays), read_weights(arrays))
     return lambda description: -bank.distances(description[MARGIN.name])[None]
 
 
 def teach_medians(arrays: Arrays, lesson: Lesson) -> Arrays:
+    """Only a taught species' median moves: `fused` measures every leaf against the trained ones."""
+    if lesson.species < trained_count(arrays):
+        return {}
     medians = list(read_medians(arrays))
     members = [description[MARGIN.name] for description in lesson.originals]
     # The old median votes in place of the leaves that it came from.
