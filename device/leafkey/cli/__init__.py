@@ -14,6 +14,8 @@ COMMANDS = (
     "train",
     "teach",
     "evaluate",
+    "score",
+    "compare",
     "flora",
     "run",
     "kiosk",
@@ -23,6 +25,7 @@ COMMANDS = (
     "password",
     "bench",
     "doctor",
+    "fetch",
 )
 
 

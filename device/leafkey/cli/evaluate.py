@@ -7,7 +7,10 @@ import click
 from leafkey.cli import options
 from leafkey.dataset import read_dataset
 from leafkey.dataset.reader import LEAF_FORMS
-from leafkey.evaluation.splits import PICTURES, at_random, by_folds, of_leaf_form
+from leafkey.durable import make_folder, storage_errors
+from leafkey.evaluation.imageclef import RUN_LENGTH, write_run
+from leafkey.evaluation.results import what_was_tested
+from leafkey.evaluation.splits import PICTURES, SPLITS, of_leaf_form, usual_pictures
 from leafkey.evaluation.trial import evaluate
 from leafkey.methods.table import method_named
 
@@ -17,7 +20,7 @@ from leafkey.methods.table import method_named
 @click.option("--method", default="fused", show_default=True, metavar="M")
 @click.option(
     "--split",
-    type=click.Choice(["folds", "random"]),
+    type=click.Choice(list(SPLITS)),
     default="folds",
     help="Folds keep each tree whole. The random split is the margin paper's, and flatters.",
 )
@@ -28,6 +31,18 @@ from leafkey.methods.table import method_named
     help="Which to test. Default: plain, if the method needs an outline and the data has any.",
 )
 @click.option("--leaf-form", type=click.Choice(LEAF_FORMS), help="Keep only such species.")
+@click.option(
+    "--report",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write DIR/index.html: rank curves, species, confusions and calibration.",
+)
+@click.option(
+    "--run",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write the guesses as an ImageCLEF run file.",
+)
 @options.as_json
 def command(
     data: Path,
@@ -36,34 +51,42 @@ def command(
     rotate: bool,
     pictures: str | None,
     leaf_form: str | None,
+    report: Path | None,
+    run: Path | None,
     as_json: bool,
 ) -> None:
     """Measure a method on pictures that it was not trained on."""
     chosen = method_named(method)
+    if report:
+        # Before the long part, so that a missing extra or a bad folder is refused at once.
+        from leafkey.study.report.page import write_report
+
+        with storage_errors(f"write {report}"):
+            make_folder(report)
     dataset = read_dataset(data)
     for line in dataset.warnings:
         options.warn(line)
     samples = (of_leaf_form(dataset, leaf_form) if leaf_form else dataset).samples
-    if pictures is None:
-        pictures = "plain" if chosen.needs_leaf and any(map(PICTURES["plain"], samples)) else "all"
-    parted = by_folds(samples) if split == "folds" else at_random(samples)
-    results = evaluate(parted, chosen, pictures, rotate, options.warn)
+    pictures = pictures or usual_pictures(samples, chosen.needs_leaf)
+    results = evaluate(SPLITS[split](samples), chosen, pictures, rotate, options.warn)
     summary = results.summary() | {"split": split, "tested": pictures, "rotate": rotate}
     click.echo(json.dumps(summary) if as_json else _as_text(summary))
+    if run:
+        write_run(run, results.guesses(RUN_LENGTH), dataset.samples)
+    if report:
+        write_report(report / "index.html", results, summary, data.resolve().name)
 
 
 def _as_text(summary: dict[str, Any]) -> str:
     paper, right = summary["ties"]["paper"], summary["right_when_identified"]
-    caution = {
-        True: f"from {summary['trees']} trees not trained on",
-        False: "with leaves of one tree on both sides, which flatters",
-        None: "whose trees are not named, so leaves of one tree may be on both sides",
-    }[summary["keeps_trees_apart"]]
+    spans = " / ".join(f"{low:.3f} to {high:.3f}" for low, high in summary["intervals"].values())
     lines = [
-        f"{summary['method']}: {summary['pictures']:,} pictures {caution}",
+        f"{summary['method']}: {what_was_tested(summary)}",
         f"  species            {summary['species']}",
         f"  top-1 / top-5      {summary['top1']:.3f} / {summary['top5']:.3f}",
+        f"  95% intervals      {spans}",
         f"  with ties won      {paper['top1']:.3f} / {paper['top5']:.3f}",
+        *(f"  S, {kind:<15} {score:.3f}" for kind, score in summary["imageclef_score"].items()),
         f"  identified         {summary['identified']:.3f}"
         + ("" if right is None else f", of which right {right:.3f}"),
         f"  calibration error  {summary['calibration_error']:.3f}",

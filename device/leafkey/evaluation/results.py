@@ -1,6 +1,7 @@
 """What an evaluation found, and the figures that follow from it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,8 +9,11 @@ import numpy as np
 
 from leafkey.arrays import Floats, Integers
 from leafkey.dataset import Sample
+from leafkey.evaluation.imageclef import Guess, scores_by_type
+from leafkey.evaluation.splits import tree_of
 
-_CALIBRATION_BINS = 10
+CALIBRATION_BINS = 10
+_RESAMPLINGS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +64,58 @@ class Results:
         right: Integers = (self.scores.argmax(axis=1) == self.truths) & (self.hits(1) > 0)
         return right
 
+    @cached_property
+    def answered(self) -> Integers:
+        answered: Integers = np.isfinite(self.scores).any(axis=1)
+        return answered
+
+    @cached_property
+    def trees(self) -> Integers:
+        """A number for each picture, from 0 up, that is equal for the pictures of one tree."""
+        names = [f"{sample.species}/{tree_of(sample)}" for sample in self.samples]
+        return np.unique(names, return_inverse=True)[1]
+
+    def interval(self, values: Floats) -> tuple[float, float]:
+        """95% for the mean of a value for each picture.
+
+        Leaves of one tree succeed or fail together, so it is whole trees that are drawn again.
+        """
+        sums, counts = np.bincount(self.trees, values), np.bincount(self.trees)
+        draws = np.random.default_rng(0).integers(len(sums), size=(_RESAMPLINGS, len(sums)))
+        low, high = np.quantile(sums[draws].sum(axis=1) / counts[draws].sum(axis=1), (0.025, 0.975))
+        return round(float(low), 4), round(float(high), 4)
+
+    @cached_property
+    def confidence_bins(self) -> Integers:
+        return np.minimum(self.confidences * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+
     def calibration_error(self) -> float:
         """The mean gap between confidence and accuracy, over ten bins of confidence."""
-        bins = np.minimum(self.confidences * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
-        return float(np.abs(np.bincount(bins, self.confidences - self.right)).sum() / len(bins))
+        gaps = np.bincount(self.confidence_bins, self.confidences - self.right)
+        return float(np.abs(gaps).sum() / len(self.samples))
+
+    def guesses(self, count: int) -> dict[Sample, list[Guess]]:
+        """Each picture's first candidates, in the order in which `identify` gives them."""
+        ranked = np.argsort(-self.scores, axis=1, kind="stable")[:, :count]
+        rows = zip(self.samples, self.scores, self.confidences, ranked, strict=True)
+        return {
+            sample: [
+                Guess(self.species[at], confidence * np.exp(scores[at] - scores[order[0]]))
+                for at in order
+                if np.isfinite(scores[at])
+            ]
+            for sample, scores, confidence, order in rows
+        }
+
+    def only(self, wanted: Callable[[Sample], bool]) -> "Results":
+        rows = [at for at, sample in enumerate(self.samples) if wanted(sample)]
+        return replace(
+            self,
+            samples=tuple(self.samples[at] for at in rows),
+            scores=self.scores[rows],
+            confidences=self.confidences[rows],
+            identified=self.identified[rows],
+        )
 
     def summary(self) -> dict[str, Any]:
         def rate(values: Floats) -> float | None:
@@ -75,9 +127,11 @@ class Results:
             "species": len(self.species),
             "trees": len({(one.species, one.plant) for one in self.samples if one.plant}),
             "keeps_trees_apart": self.keeps_trees_apart,
-            "unanswered": int(np.isinf(self.scores).all(axis=1).sum()),
+            "unanswered": int((~self.answered).sum()),
             "top1": rate(self.hits(1)),
             "top5": rate(self.hits(5)),
+            "intervals": {f"top{rank}": self.interval(self.hits(rank)) for rank in (1, 5)},
+            "imageclef_score": scores_by_type(dict(zip(self.samples, self.right, strict=True))),
             "ties": {
                 rule: {"top1": rate(self.hits(1, rule)), "top5": rate(self.hits(5, rule))}
                 for rule in ("paper", "strict")
@@ -88,3 +142,12 @@ class Results:
             "classify_ms": round(self.classify_ms, 3),
             "model_bytes": self.model_bytes,
         }
+
+
+def what_was_tested(summary: dict[str, Any]) -> str:
+    caution = {
+        True: f"from {summary['trees']} trees not trained on",
+        False: "with leaves of one tree on both sides, which flatters",
+        None: "whose trees are not named, so leaves of one tree may be on both sides",
+    }[summary["keeps_trees_apart"]]
+    return f"{summary['pictures']:,} pictures {caution}"

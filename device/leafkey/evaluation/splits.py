@@ -30,6 +30,11 @@ class Split:
     """None if the data does not say which leaves share a tree."""
 
 
+def usual_pictures(samples: Sequence[Sample], needs_leaf: bool) -> str:
+    """Which of `PICTURES` a method is tested on, unless it is told."""
+    return "plain" if needs_leaf and any(map(PICTURES["plain"], samples)) else "all"
+
+
 def of_leaf_form(dataset: Dataset, form: str) -> Dataset:
     names = {name for name, each in dataset.leaf_forms.items() if each == form}
     if not names:
@@ -43,10 +48,10 @@ def by_folds(samples: Sequence[Sample]) -> Split:
         fold_of: dict[Sample, int] = {}
         turn = 0
         for members in _by_species(samples):
-            trees = sorted({_tree(sample) for sample in members})
+            trees = sorted({tree_of(sample) for sample in members})
             if len(trees) > 1:
                 folds = {tree: (turn + at) % FOLDS for at, tree in enumerate(trees)}
-                fold_of |= {sample: folds[_tree(sample)] for sample in members}
+                fold_of |= {sample: folds[tree_of(sample)] for sample in members}
                 turn += len(trees)
         samples = [replace(sample, fold=fold_of.get(sample)) for sample in samples]
     placings = {(sample.species, sample.plant, sample.fold) for sample in samples if sample.plant}
@@ -67,7 +72,11 @@ def at_random(samples: Sequence[Sample]) -> Split:
     return Split(tuple(replace(one, fold=0 if one in tested else None) for one in samples), False)
 
 
-def _tree(sample: Sample) -> str:
+SPLITS = {"folds": by_folds, "random": at_random}
+
+
+def tree_of(sample: Sample) -> str:
+    """Within its species. A leaf whose tree is not named is a tree of its own."""
     return sample.plant or str(sample.path)
 
 

@@ -10,6 +10,21 @@ _METHODS = {
     "fused": "leafkey.methods.fused:METHOD",
     "folia": "leafkey.methods.folia:METHOD",
     "lms-median": "leafkey.methods.medians:METHOD",
+    "lms-matching": "leafkey.study.outlines.sequences:MATCHING",
+    "lms-knn": "leafkey.study.outlines.sequences:KNN",
+    "lms-ksvm": "leafkey.study.outlines.sequences:KSVM",
+    "hocs": "leafkey.study.outlines.methods:HOCS",
+    "hocs-matching": "leafkey.study.outlines.methods:HOCS_MATCHING",
+    "cssp": "leafkey.study.outlines.methods:CSSP",
+    "cssp-matching": "leafkey.study.outlines.methods:CSSP_MATCHING",
+    "cbow": "leafkey.study.outlines.methods:CBOW",
+    "idsc": "leafkey.study.outlines.methods:IDSC",
+    "idsc-matching": "leafkey.study.outlines.methods:IDSC_MATCHING",
+    "curv": "leafkey.study.outlines.methods:CURV",
+    "lsis-fusion": "leafkey.study.lsis.methods:FUSION",
+    "scspm": "leafkey.study.lsis.methods:SCSPM",
+    "mscilbp": "leafkey.study.lsis.methods:MSCILBP",
+    "msclpq": "leafkey.study.lsis.methods:MSCLPQ",
 }
 METHOD_NAMES = tuple(_METHODS)
 BUILT_IN = ("fused", "folia", "lms-median")

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import click
+
+from leafkey.cli import options
+from leafkey.dataset import read_dataset
+
+
+@click.command()
+@options.data
+@click.option(
+    "--output",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="For the page, figures and run files. Give it again to resume.",
+)
+@click.option(
+    "--method",
+    "methods",
+    multiple=True,
+    metavar="M",
+    help="May be given more than once. Default: fused, and every system of both papers.",
+)
+def command(data: Path, output: Path, methods: tuple[str, ...]) -> None:
+    """Repeat both papers' comparisons on labelled pictures."""
+    from leafkey.study.comparison.experiments import Comparison
+    from leafkey.study.comparison.findings import write_findings
+
+    dataset = read_dataset(data)
+    for line in dataset.warnings:
+        options.warn(line)
+    comparison = Comparison(dataset, methods, output / "results", options.warn)
+    outcome = comparison.run(lambda line: click.echo(line, err=True))
+    for table in write_findings(output, outcome, dataset, data.resolve().name):
+        click.echo(f"{table.as_markdown()}\n")
+    click.echo(f"The figures are in {output / 'index.html'}")

@@ -1,0 +1,1 @@
+"""`leafkey compare`: the experiments of both papers, run and written up."""
