@@ -1,6 +1,7 @@
 """Rebuilds the shipped floras: python models/rebuild.py DATA [NAME...]
 
-DATA is the folder that holds plantleaves/ and kew100/.
+DATA is the folder that holds plantleaves/ and kew100/. A NAME is europe, kew or europe.deep. The
+last is europe's head for `deep`, and needs that extra and `leafkey fetch deep`.
 """
 
 import sys
@@ -11,6 +12,7 @@ from leafkey.cli.options import warn
 from leafkey.dataset import Dataset, read_dataset
 from leafkey.dataset.table import read_table
 from leafkey.flora.files import save_flora
+from leafkey.methods.table import BUILT_IN, DEEP
 from leafkey.training.trainer import train
 
 HERE = Path(__file__).parent
@@ -42,13 +44,15 @@ def corrected(dataset: Dataset, names: Path) -> Dataset:
 
 
 def rebuild(data: Path, name: str) -> None:
+    name, _, kind = name.partition(".")
+    methods, suffix = ([DEEP], DEEP) if kind == DEEP else (BUILT_IN, "flora")
     folder, credit = FLORAS[name]
     dataset = corrected(read_dataset(data / folder), HERE / f"{name}-species.csv")
-    save_flora(train(dataset, name, sources=[credit], warn=warn), HERE / f"{name}.flora")
+    save_flora(train(dataset, name, methods, [credit], warn), HERE / f"{name}.{suffix}")
 
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    for flora in sys.argv[2:] or FLORAS:
+    for flora in sys.argv[2:] or [*FLORAS, "europe.deep"]:
         rebuild(Path(sys.argv[1]), flora)

@@ -13,7 +13,7 @@ from leafkey.errors import FloraError, NoLeafError, UsageError
 from leafkey.flora.files import load_flora
 from leafkey.flora.flora import Flora
 from leafkey.identification import Evidence, Identification, Status
-from leafkey.methods.table import method_named
+from leafkey.methods.table import DEEP, method_named
 from leafkey.verdict import Arbiter, pooled
 
 
@@ -31,16 +31,22 @@ class Recogniser:
     ) -> None:
         self.flora = flora or load_flora()
         self.method = method or self.flora.methods[0]
+        self.only = None if only is None else tuple(only)
         self._judge = self.flora.judge(self.method)
         self._method = method_named(self.method)
         self._arbiter = Arbiter(self.flora, self.method, only)
 
     def identify(self, picture: Picture, top: int = 5) -> Identification:
         """`picture` is as `read_picture` or OpenCV gives it. No leaf is a status, not an error."""
-        subject = Subject(_as_colour(picture))
+        subject = Subject(as_colour(picture))
         started = time.perf_counter()
         try:
             leaf = subject.leaf if self._method.needs_leaf else None
+            segmented = time.perf_counter()
+            description = describe(subject, self._method.descriptors)
+            margin = subject.margin if leaf else None
+            described = time.perf_counter()
+            scores = self._judge(description)
         except NoLeafError as error:
             timing = {
                 "segment": (time.perf_counter() - started) * 1e3,
@@ -48,11 +54,6 @@ class Recogniser:
                 "classify": 0,
             }
             return Identification(Status.NO_LEAF, (), str(error), None, self.method, (), timing)
-        segmented = time.perf_counter()
-        description = describe(subject, self._method.descriptors)
-        margin = subject.margin if leaf else None
-        described = time.perf_counter()
-        scores = self._judge(description)
         if len(scores.species) != len(self.flora.species):
             raise FloraError(f"the flora {self.flora.name} is damaged; copy or train it again")
         answer = self._arbiter.decide(
@@ -86,11 +87,17 @@ class Recogniser:
 
 
 def second_opinion(recogniser: Recogniser) -> Recogniser | None:
-    """A slower and better recogniser for the same flora, if one is installed."""
-    return None
+    """A slower and better recogniser for the same flora and site, if `deep` is installed."""
+    from leafkey.deep.network import is_fetched
+
+    if recogniser.method == DEEP or not is_fetched():
+        return None
+    from leafkey.deep.opinion import open_second_opinion
+
+    return open_second_opinion(recogniser)
 
 
-def _as_colour(picture: Picture) -> Picture:
+def as_colour(picture: Picture) -> Picture:
     if isinstance(picture, np.ndarray) and picture.dtype == np.uint8 and picture.size:
         if picture.ndim == 2:
             return cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)

@@ -6,7 +6,7 @@ import click
 from leafkey.cli import options
 from leafkey.errors import NoLeafError, UsageError
 from leafkey.flora.files import flora_path, load_flora, save_flora
-from leafkey.flora.teaching import teach
+from leafkey.flora.teaching import needs_outlines, teach
 from leafkey.vision.picture import read_picture
 from leafkey.vision.segment import find_leaf
 
@@ -32,7 +32,7 @@ def command(
     loaded = [read_picture(picture) for picture in pictures]
     for name, picture in zip(pictures, loaded, strict=True):
         try:
-            for flaw in find_leaf(picture).flaws:
+            for flaw in find_leaf(picture).flaws if needs_outlines(before) else ():
                 options.warn(f"{name}: {flaw.value}")
         except NoLeafError as error:
             raise NoLeafError(f"{name}: {error}") from None

@@ -14,7 +14,7 @@ from leafkey.margin.distance import SequenceBank, Weights
 from leafkey.margin.sequence import Symbols
 from leafkey.methods.medians import read_medians, read_weights
 from leafkey.methods.method import Arrays, Judge, stored
-from leafkey.methods.table import method_named
+from leafkey.methods.table import DEEP, method_named
 
 if TYPE_CHECKING:
     from leafkey.flora.portrait import Portrait
@@ -79,6 +79,10 @@ class Flora:
         return all(self.descriptor_versions.get(one.name) == one.version for one in descriptors)
 
     def judge(self, method: str) -> Judge:
+        if method == DEEP:
+            from leafkey.deep.heads import deep_judge
+
+            return deep_judge(self)
         wanted = method_named(method)
         if method not in self.methods:
             raise FloraError(

@@ -15,9 +15,10 @@ from leafkey.flora.portrait import blend, pack_portraits, portray
 from leafkey.flora.species import Species
 from leafkey.methods.medians import teach_medians
 from leafkey.methods.method import Arrays, Lesson
-from leafkey.methods.table import method_named
+from leafkey.methods.table import DEEP, method_named
 from leafkey.training.camera import close_up
 from leafkey.training.describing import SKETCH, Recipe, describe_with_copies
+from leafkey.vision.locate import shrink
 from leafkey.vision.picture import read_picture
 from leafkey.vision.segment import find_leaf
 
@@ -40,12 +41,29 @@ def teach(
     kept = []
     for number, picture in enumerate(pictures, 1):
         try:
-            crop, _, _ = close_up(find_leaf(picture), _KEPT_SIDE, room=0.15)
+            crop = _part_to_keep(flora, picture)
         except NoLeafError as error:
             raise NoLeafError(f"picture {number}: {error}") from None
         _, jpeg = cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, 90])
         kept.append(KeptLeaf(name, jpeg.tobytes()))
     return _learn(flora, kept, pictures, common_name.strip())
+
+
+def needs_outlines(flora: Flora) -> bool:
+    """If not, it can be taught from whole pictures, such as of foliage."""
+    return any(method_named(name).needs_leaf for name in flora.methods)
+
+
+def lesson_share(new_leaves: int, old_leaves: int) -> float:
+    return new_leaves / (new_leaves + min(old_leaves, _MOST_OLD_LEAVES))
+
+
+def _part_to_keep(flora: Flora, picture: Picture) -> Picture:
+    if needs_outlines(flora):
+        return close_up(find_leaf(picture), _KEPT_SIDE, room=0.15)[0]
+    height, width = picture.shape[:2]
+    zoom = min(1.0, _KEPT_SIDE / max(height, width))
+    return shrink(picture, (max(1, round(width * zoom)), max(1, round(height * zoom))))
 
 
 def relearn(stale: Flora, parent: Flora) -> Flora:
@@ -72,7 +90,7 @@ def _checked_name(flora: Flora, typed: str) -> str:
 def _learn(
     flora: Flora, kept: list[KeptLeaf], pictures: Sequence[Picture], common_name: str
 ) -> Flora:
-    methods = [method_named(name) for name in flora.methods]
+    methods = [method_named(name) for name in flora.methods if name != DEEP]
     if fixed := [method.name for method in methods if method.teach is None]:
         raise FloraError(
             f"{fixed[0]} cannot be taught; add the pictures to its data and train again"
@@ -92,7 +110,7 @@ def _learn(
         at,
         [description for group in described for description in group],
         [group[0] for group in described],
-        len(pictures) / (len(pictures) + min(max(before.leaves, name in names), _MOST_OLD_LEAVES)),
+        lesson_share(len(pictures), max(before.leaves, name in names)),
     )
 
     arrays = dict(flora.arrays)

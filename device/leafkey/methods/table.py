@@ -25,10 +25,13 @@ _METHODS = {
     "scspm": "leafkey.study.lsis.methods:SCSPM",
     "mscilbp": "leafkey.study.lsis.methods:MSCILBP",
     "msclpq": "leafkey.study.lsis.methods:MSCLPQ",
+    "deep": "leafkey.deep.method:METHOD",
 }
 METHOD_NAMES = tuple(_METHODS)
 BUILT_IN = ("fused", "folia", "lms-median")
 """What `leafkey train` puts in a flora unless it is told otherwise."""
+DEEP = "deep"
+"""Unlike the rest, it can be kept beside a flora, and learns taught leaves as it is loaded."""
 
 
 def method_named(name: str) -> Method:

@@ -39,7 +39,7 @@ class Recipe:
         copied = {each for method in methods if method.copies for each in method.descriptors}
         return cls(
             _by_name(wanted | {MARGIN, SKETCH, FLAWS} if drawings else wanted),
-            max(method.copies for method in methods),
+            max((method.copies for method in methods), default=0),
             _by_name(copied),
         )
 

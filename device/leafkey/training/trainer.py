@@ -67,8 +67,31 @@ def train(
 ) -> Flora:
     """Pictures that cannot be used are left out, and each is named in a call to `warn`."""
     methods = sorted(map(method_named, set(method_names)), key=lambda m: METHOD_NAMES.index(m.name))
-    chosen = {sample for method in methods for sample in training_samples(dataset.samples, method)}
-    samples = [sample for sample in dataset.samples if sample in chosen]
+    # Whole pictures would spoil a method that needs an outline, so each sort is trained apart.
+    outlined = [method for method in methods if method.needs_leaf]
+    whole = [method for method in methods if not method.needs_leaf]
+    flora = _train_alike(dataset, name, outlined or whole, sources, warn)
+    if not (outlined and whole):
+        return flora
+    species = {one.name: one for one in flora.species}
+    samples = tuple(sample for sample in dataset.samples if sample.species in species)
+    rest = _train_alike(replace(dataset, samples=samples, species=species), name, whole, (), warn)
+    return replace(
+        flora,
+        methods=flora.methods + rest.methods,
+        descriptor_versions={**flora.descriptor_versions, **rest.descriptor_versions},
+        arrays={**flora.arrays, **rest.arrays},
+    )
+
+
+def _train_alike(
+    dataset: Dataset,
+    name: str,
+    methods: Sequence[Method],
+    sources: Sequence[str],
+    warn: Callable[[str], None],
+) -> Flora:
+    samples = training_samples(dataset.samples, methods[0])
     recipe = training_recipe(methods)
     outcomes = describe_files([sample.path for sample in samples], recipe)
     used = []

@@ -1,0 +1,64 @@
+"""The head that serves a flora, brought up to date with all that the flora was taught.
+
+Teaching leaves a head as it was trained, and the head learns the kept leaves when it is loaded. So
+a lesson counts even if it was given before the extra was installed.
+"""
+
+import hashlib
+import io
+
+from leafkey.deep.method import METHOD
+from leafkey.deep.network import open_network
+from leafkey.descriptors.description import Description, Subject, describe
+from leafkey.errors import FloraError
+from leafkey.flora.files import SHIPPED, load_flora
+from leafkey.flora.flora import Flora, KeptLeaf
+from leafkey.flora.teaching import lesson_share
+from leafkey.methods.method import Judge, Lesson, stored
+from leafkey.training.cache import CacheEntry
+from leafkey.vision.picture import read_picture
+
+
+def find_head(flora: Flora) -> Flora | None:
+    """The flora itself if it was trained with `deep`, or a shipped head for the same species."""
+    if METHOD.name in flora.methods:
+        return flora
+    heads = map(load_flora, sorted(SHIPPED.glob("*.deep")))
+    return next((head for head in heads if _trained(head) == _trained(flora)), None)
+
+
+def deep_judge(flora: Flora) -> Judge:
+    head = find_head(flora)
+    if head is None:
+        raise FloraError(
+            f"the flora {flora.name} has no head for deep; "
+            "make one that has with `leafkey train DATA --method fused --method deep`"
+        )
+    if not head.is_current(METHOD.name):
+        raise FloraError(f"the flora {flora.name} is for another version of deep; train it again")
+    open_network()  # Now, so that a missing one is reported before the first picture.
+
+    assert METHOD.teach
+    arrays = dict(head.arrays)
+    stored(arrays, "deep.means", 2, len(_trained(flora)), None)
+    for at, species in enumerate(flora.species):
+        if leaves := [_described(leaf) for leaf in flora.kept if leaf.species == species.name]:
+            before = 0 if species.taught else max(1, species.leaves - len(leaves))
+            share = lesson_share(len(leaves), before)
+            arrays |= METHOD.teach(arrays, Lesson(at, leaves, leaves, share))
+    return METHOD.load(arrays)
+
+
+def _trained(flora: Flora) -> list[str]:
+    return [species.name for species in flora.species if not species.taught]
+
+
+def _described(leaf: KeptLeaf) -> Description:
+    """Cached on the disk, or each start would put every taught leaf through the network."""
+    versions = [(one.name, one.version) for one in METHOD.descriptors]
+    entry = CacheEntry(hashlib.sha256(leaf.jpeg).digest(), f"kept {versions}")
+    if cached := entry.read():
+        return cached[0]
+    description = describe(Subject(read_picture(io.BytesIO(leaf.jpeg))), METHOD.descriptors)
+    entry.write([description])
+    return description

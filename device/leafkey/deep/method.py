@@ -1,0 +1,129 @@
+"""`deep`: a linear head on the network's embedding.
+
+Each species has a mean embedding for each of two views: a lone leaf, and a whole picture. A picture
+is compared with both, by cosines in a space whitened against what varies within a species.
+"""
+
+import numpy as np
+
+from leafkey.arrays import Floats, Integers
+from leafkey.deep.framing import EMBEDDING, LONE
+from leafkey.descriptors.description import Description
+from leafkey.errors import NoLeafError
+from leafkey.methods.calibration import Scorer, Trial, calibrated, fit_calibration, held_out
+from leafkey.methods.method import Arrays, Examples, Judge, Lesson, Method, Scores, stored, with_row
+
+_VIEWS = ("whole", "lone")
+_WIDTH = 384
+_SHRINKAGE = 0.5
+_USUAL_CALIBRATION = (14, 6, 8)
+_LEAST_LIKENESS = 0.35
+"""The cosine to the nearest mean, unwhitened. Paper, bark and coins stay below; leaves, above."""
+
+
+def _seen(descriptions: list[Description]) -> tuple[Floats, Integers]:
+    """The embeddings, of unit length, and the view that each is of."""
+    embeddings = np.array([each[EMBEDDING.name] for each in descriptions])
+    return _unit(embeddings), np.array([each[LONE.name][0] for each in descriptions], np.intp)
+
+
+def _fit_head(examples: Examples) -> Arrays:
+    embeddings, views = _seen(list(examples.descriptions))
+    trees = np.unique(2 * examples.trees + views, return_inverse=True)[1]
+    # Forty pictures of one tree say more than one does, but not forty times more.
+    weights = np.bincount(trees)[trees] ** -0.5
+    weights /= weights.sum()
+    groups = views * examples.species_count + examples.species
+    means = _means(embeddings, groups, weights, 2 * examples.species_count)
+
+    # What differs between trees counts twice: users only ever meet new ones.
+    residuals = embeddings - means[groups]
+    of_trees = _means(residuals, trees, weights, trees.max() + 1)[trees]
+    within = sum((part.T * weights) @ part for part in (residuals, of_trees))
+    shrinkage = _SHRINKAGE * max(1.0, 2 * _WIDTH / len(embeddings))
+    within += np.eye(_WIDTH) * shrinkage * (np.trace(within) + 0.01) / _WIDTH
+    whitening = np.linalg.inv(np.linalg.cholesky(within))
+
+    present = means[means.any(axis=1)]
+    # The middle of a few species lies so close to them that it would hide a stranger.
+    origin = present.mean(axis=0) * min(1.0, (examples.species_count - 1) / 8)
+    return {
+        "deep.means": means.reshape(2, -1, _WIDTH).astype(np.float16),
+        "deep.origin": origin.astype(np.float16),
+        "deep.whitening": np.rint(whitening * 127 / np.abs(whitening).max()).astype(np.int8),
+    }
+
+
+def _scorer(arrays: Arrays) -> Scorer:
+    """Two terms: the cosines to the means of the picture's own view, and to those of the other."""
+    means = stored(arrays, "deep.means", 2, None, _WIDTH).astype(np.float32)
+    origin = stored(arrays, "deep.origin", _WIDTH)
+    whitening = stored(arrays, "deep.whitening", _WIDTH, _WIDTH).T.astype(np.float32)
+    means = np.where(means.any(axis=2, keepdims=True), means, means[::-1])
+    directions = _unit((means - origin) @ whitening)
+
+    def score(description: Description) -> Floats:
+        (embedding,), (view,) = _seen([description])
+        cosines: Floats = (directions @ _unit((embedding - origin) @ whitening))[[view, 1 - view]]
+        return cosines
+
+    return score
+
+
+def _fit(examples: Examples) -> Arrays:
+    trials: list[list[Trial]] = [[], []]
+    for training, descriptions, truths, weights in held_out(examples):
+        terms = np.array(list(map(_scorer(_fit_head(training)), descriptions)))
+        views = _seen(descriptions)[1]
+        for view in np.unique(views):
+            at = views == view
+            trials[view].append(Trial(terms[at], truths[at], weights[at]))
+    calibrations = {
+        f"deep.{view}.calibration": fit_calibration(tried, _USUAL_CALIBRATION)
+        for view, tried in zip(_VIEWS, trials, strict=True)
+    }
+    return {**_fit_head(examples), **calibrations}
+
+
+def _load(arrays: Arrays) -> Judge:
+    score = _scorer(arrays)
+    judges = [calibrated(score, arrays, f"deep.{view}.calibration", terms=2) for view in _VIEWS]
+    known = _unit(arrays["deep.means"].astype(np.float32))
+
+    def judge(description: Description) -> Scores:
+        (embedding,), (view,) = _seen([description])
+        if (known @ embedding).max() < _LEAST_LIKENESS:
+            raise NoLeafError("no leaf found; fill the middle of the view with a leaf or foliage")
+        scores: Scores = judges[view](description)
+        return scores
+
+    return judge
+
+
+def _teach(arrays: Arrays, lesson: Lesson) -> Arrays:
+    embeddings, views = _seen(list(lesson.descriptions))
+    tables = []
+    for view, mean in enumerate(_means(embeddings, views, np.ones(len(views)), 2)):
+        table = arrays["deep.means"][view]
+        before = table[lesson.species] if lesson.species < len(table) else 0 * mean
+        if not (before.any() and mean.any()):  # There is nothing to blend it with.
+            table = table.copy()
+            table[lesson.species : lesson.species + 1] = mean = before + mean
+        tables.append(with_row(table, lesson, mean))
+    return {"deep.means": np.stack(tables)}
+
+
+def _means(values: Floats, groups: Integers, weights: Floats, count: int) -> Floats:
+    """Zero for a group with no members."""
+    sums = np.zeros((count, values.shape[1]))
+    np.add.at(sums, groups, values * weights[:, None])
+    means: Floats = sums / np.maximum(np.bincount(groups, weights, count), 1e-30)[:, None]
+    return means
+
+
+def _unit(vectors: Floats) -> Floats:
+    unit: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
+    return unit
+
+
+METHOD = Method("deep", (EMBEDDING, LONE), _fit, _load, _teach)

@@ -1,0 +1,72 @@
+"""The second opinion: `deep` together with `fused` for a leaf on paper, and alone elsewhere."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from leafkey.arrays import Picture
+from leafkey.deep.framing import lone_leaf
+from leafkey.deep.heads import find_head
+from leafkey.deep.network import DeepError
+from leafkey.descriptors.description import Subject
+from leafkey.errors import FloraError
+from leafkey.flora.flora import Flora
+from leafkey.identification import Identification
+from leafkey.methods.method import Scores
+from leafkey.methods.table import DEEP
+from leafkey.recogniser import Recogniser, as_colour
+from leafkey.vision.leaf import Flaw
+
+log = logging.getLogger(__name__)
+
+BOTH = "fused+deep"
+WEIGHTS = (0.6, 0.5)
+"""Of `fused` and `deep`. They err on some of the same leaves, so these add up to well under 2."""
+
+
+def fuse(fused: Scores, deep: Scores, weights: tuple[float, float] = WEIGHTS) -> Scores:
+    return Scores(
+        weights[0] * fused.species + weights[1] * deep.species,
+        weights[0] * fused.stranger + weights[1] * deep.stranger,
+    )
+
+
+class SecondOpinion(Recogniser):
+    def __init__(self, flora: Flora, only: Sequence[str] | None = None) -> None:
+        super().__init__(flora, DEEP, only)
+        self._fused = Recogniser(flora, "fused") if "fused" in flora.methods else None
+
+    def identify(self, picture: Picture, top: int = 5) -> Identification:
+        deep = super().identify(picture, top)
+        if not (self._fused and lone_leaf(Subject(as_colour(picture)))):
+            return deep
+        quick = self._fused.identify(picture)
+        if not (evidence := quick.evidence):
+            return deep
+        flaws = quick.flaws
+        if deep.evidence:
+            scores = fuse(
+                Scores(evidence.scores, evidence.stranger_score),
+                Scores(deep.evidence.scores, deep.evidence.stranger_score),
+            )
+            evidence = replace(evidence, scores=scores.species, stranger_score=scores.stranger)
+        else:
+            # Its outline may have passed for a leaf's, and that name must be taken back.
+            flaws = (Flaw.NOT_A_LEAF,)
+        timing = {stage: ms + quick.timing_ms[stage] for stage, ms in deep.timing_ms.items()}
+        return replace(self._arbiter.decide(evidence, flaws, top), method=BOTH, timing_ms=timing)
+
+    def combine(self, identifications: Sequence[Identification], top: int = 5) -> Identification:
+        answer = super().combine(identifications, top)
+        return (
+            replace(answer, method=BOTH) if BOTH in {i.method for i in identifications} else answer
+        )
+
+
+def open_second_opinion(first: Recogniser) -> SecondOpinion | None:
+    """None if the flora has no head. A fault is logged, and the first opinion then stands alone."""
+    try:
+        return SecondOpinion(first.flora, first.only) if find_head(first.flora) else None
+    except (DeepError, FloraError) as error:
+        log.warning("going on without a second opinion: %s", error)
+        return None
