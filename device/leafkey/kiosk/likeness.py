@@ -110,7 +110,7 @@ def _posed(plane: Floats, pose: Floats, like: Floats) -> Floats:
 
 def _is_same(misfit: float, correlation: float) -> bool:
     """The better the outlines agree, the less is asked of the pattern, which may be faint."""
-    return correlation > min(0.8, 0.15 + 7 * misfit)
+    return correlation > min(0.8, 0.2 + 7 * misfit)
 
 
 def _correlation(first: Floats, second: Floats) -> float:

@@ -33,10 +33,13 @@ class TrayMemory:
         self._tray, self._learnt = _first_sight(frame.picture, small), frame.time
         return survey(Scene(frame.picture, small, self._tray))
 
-    def learn(self, found: Survey, now: float, calm: float, leaf_is_hidden: bool) -> None:
-        """Takes into the tray whatever has stayed and is no leaf."""
+    def learn(self, found: Survey, now: float, calm: float, unsettled: bool) -> None:
+        """Takes into the tray whatever has stayed and is no leaf.
+
+        While a leaf is `unsettled` (not yet answered, or out of sight), a mark may be a hand.
+        """
         age = now - self._learnt
-        if found.visitor or leaf_is_hidden:
+        if found.visitor or unsettled:
             due = min(calm, age) > FURNITURE_SECONDS
         elif found.marks and age > calm:
             due = calm > _MARK_SECONDS

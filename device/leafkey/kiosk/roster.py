@@ -7,7 +7,7 @@ import numpy as np
 
 from leafkey.arrays import Floats
 from leafkey.kiosk.likeness import Likeness
-from leafkey.kiosk.masks import area
+from leafkey.kiosk.masks import area, grown
 from leafkey.kiosk.memory import FURNITURE_SECONDS
 from leafkey.kiosk.sighting import Doubt, Sighting
 from leafkey.kiosk.survey import Survey
@@ -24,7 +24,7 @@ class _Rest:
     """A leaf that has not moved `since`."""
 
     first: Sighting
-    detail: Floats
+    scene: Scene
     since: float
     latest: Sighting
     likeness: Likeness | None = None
@@ -89,15 +89,14 @@ class Roster:
             if _unmoved(rest, scene, leaf):
                 rest.latest = leaf
                 return rest
-        return _Rest(leaf, scene.detail[..., 0], now, leaf)
+        return _Rest(leaf, scene, now, leaf)
 
     def _forget_if_bare(self, found: Survey, now: float) -> None:
         scene = found.scene
         light = (scene.tray.blank[::8, ::8] + scene.light[::8, ::8]).mean(axis=(0, 1))
         if found.leaves:
             self._light_on_leaves = light
-        bodies = (rest.latest.body for rest in self._answered)
-        covered = any(area(scene.solid & body) > 0.3 * area(body) for body in bodies)
+        covered = any(_is_covered(rest.latest, scene) for rest in self._answered)
         if found.leaves or found.visitor or covered:
             self._occupied = now
             return
@@ -127,11 +126,27 @@ class Roster:
 def _unmoved(rest: _Rest, scene: Scene, leaf: Sighting) -> bool:
     """Whether the edges and veins that were there still are."""
     where = rest.first.extent | leaf.extent
-    if area(rest.first.extent & leaf.extent) < 0.5 * area(where):
+    overlap = area(rest.first.extent & leaf.extent) / area(where)
+    if overlap < 0.5:
         return False
-    then, now = rest.detail[where], scene.detail[..., 0][where]
-    correlation = then @ now / (np.linalg.norm(then) * np.linalg.norm(now) + 1e-9)
-    if correlation > 0.93 or rest.likeness:
-        return bool(correlation > 0.93)
-    # In a noisy picture only the outline can be relied on.
-    return bool(correlation > 0.5 and area(rest.first.body ^ leaf.body) < 0.06 * area(leaf.body))
+    then, now = rest.scene.detail[where, 0], scene.detail[where, 0]
+    around = grown(grown(where), 2) & ~grown(where)
+    # Measured against the best that the noise allows.
+    noise = 2.2 * np.median(np.abs(scene.detail[::3, ::3, 0])) ** 2 * len(now)
+    signal = max(np.linalg.norm(then) * np.linalg.norm(now) - noise, 1e-9)
+    correlation = then @ now / signal
+    if correlation > 0.93:
+        return True
+    if not rest.likeness:
+        return bool(
+            correlation > 0.5 and area(rest.first.body ^ leaf.body) < 0.06 * area(leaf.body)
+        )
+    # The edge of a shadow is crossing it. It will be compared again when that has passed.
+    shade = scene.colours[around, 0] - rest.scene.colours[around, 0]
+    return bool(overlap > 0.75 and shade.size and np.ptp(np.percentile(shade, (5, 95))) > 0.2)
+
+
+def _is_covered(leaf: Sighting, scene: Scene) -> bool:
+    """Whether something other than bare tray lies where the leaf did."""
+    covering = scene.solid | (scene.contrast > 0.6 * leaf.contrast)
+    return area(covering & leaf.body) > 0.3 * area(leaf.body)

@@ -15,12 +15,13 @@ from leafkey.kiosk.sighting import (
     SMALLEST_LEAF,
     Doubt,
     Sighting,
-    greenery,
     sight_leaf,
 )
 from leafkey.kiosk.tray import Scene
 
-_SMALLEST_VISITOR = 120
+_SMALLEST_VISITOR = 60
+_VERGE = 6
+"""What stays this close to the frame is the rim of the tray, or a hand that has all but gone."""
 _WIDEST_STALK = 9
 
 
@@ -57,8 +58,9 @@ def survey(scene: Scene) -> Survey:
 
 
 def _things(scene: Scene) -> Region:
-    """All that is solid or has an edge, with whatever the edges cut off from the open tray."""
-    drawn = shrunk(grown(scene.solid | scene.edges))
+    """All that is solid, flushed or has an edge, and whatever that cuts off from the open tray."""
+    skin = grown(shrunk(scene.flushed & (scene.contrast > 0.05), 2), 2)
+    drawn = shrunk(grown(scene.solid | scene.edges | skin))
     count, labelled = cv2.connectedComponents(as_bytes(~drawn), connectivity=4)
     if count <= 2:
         return drawn
@@ -74,7 +76,7 @@ def _things(scene: Scene) -> Region:
 def _breadth_at_frame(thing: Region) -> int:
     """From first to last, since a sleeve as white as the tray shows only as two lines."""
     touches = map(np.flatnonzero, (thing[0], thing[-1], thing[:, 0], thing[:, -1]))
-    return sum(int(touch[-1] - touch[0]) + 1 for touch in touches if touch.size)
+    return max((int(touch[-1] - touch[0]) + 1 for touch in touches if touch.size), default=0)
 
 
 def _survey_intruder(scene: Scene, thing: Region, found: Survey) -> None:
@@ -83,11 +85,11 @@ def _survey_intruder(scene: Scene, thing: Region, found: Survey) -> None:
     pale_skin = shrunk(thing & scene.flushed & ~scene.solid)
     doubt = Doubt.GRAVE if area(pale_skin) > SMALLEST_HAND / 2 else Doubt.SLIGHT
     for piece in pieces(thing & scene.solid, SMALLEST_LEAF):
-        is_green = area(shrunk(piece & ~greenery(scene.colours))) < 0.03 * area(piece)
+        is_green = area(shrunk(piece & ~scene.green)) < 0.03 * area(piece)
         is_free = is_green and _lies_mostly_within(scene, piece)
         if is_free and (leaf := sight_leaf(scene, piece, doubt)):
             found.leaves.append(leaf)
-        elif area(piece) >= _SMALLEST_VISITOR:
+        elif area(piece[_VERGE:-_VERGE, _VERGE:-_VERGE]) >= _SMALLEST_VISITOR:
             found.visitor = True
 
 

@@ -41,6 +41,9 @@ class Tray:
     blank: Floats
     """The thumbnail as it would be if the tray were clean and filled the view."""
 
+    guessed: bool = False
+    """It is only the blank, fitted to the very frame that it is laid under."""
+
     @classmethod
     def of(cls, picture: Picture) -> "Tray":
         colours = opponent_colours(thumbnail(picture))
@@ -48,7 +51,16 @@ class Tray:
 
     @classmethod
     def plain(cls, blank: Floats, size: tuple[int, int]) -> "Tray":
-        return cls(cv2.resize(as_picture(blank), size), blank, blank)
+        return cls(cv2.resize(as_picture(blank), size), blank, blank, guessed=True)
+
+    def change_of_light(self, change: Floats) -> Floats:
+        """The one colour by which most of the open tray now differs from its memory."""
+        if self.guessed:
+            return np.zeros(3, np.float32)
+        at_rim, in_middle = rim_colour(change), middle_colour(change)
+        # A dark table and a bright tray answer a little differently to the same light. If they
+        # differ by much, the middle is full of leaf.
+        return in_middle if contrast((at_rim - in_middle)[None, None]) < 0.15 else at_rim
 
     @cached_property
     def edges(self) -> Floats:
@@ -70,7 +82,7 @@ class Scene:
         self.colours = opponent_colours(small)
         self.detail = fine_detail(self.colours)
         change = self.colours - tray.colours
-        self.light = smooth_field(change, rim_colour(change))
+        self.light = smooth_field(change, tray.change_of_light(change))
 
         from_tray = change - self.light
         from_blank = self.colours - tray.blank - self.light
@@ -81,11 +93,16 @@ class Scene:
 
         light, yellow, green = cv2.split(from_tray)
         shade, tint = np.abs(light), cv2.magnitude(yellow, green)
-        solid = ((tint > 0.12 + 0.2 * shade) | (shade > 1.1)) & (least > 0.12)
+        olive = (green > 0) & (yellow + green > 0.22)
+        solid = ((tint > 0.12 + 0.2 * shade) | olive | (shade > 1.1)) & (least > 0.12)
         self.solid: Region = solid
         """Too coloured or too dark to be a shadow."""
         self.flushed: Region = green < -0.04 - 0.15 * shade
         """Redder than the tray, as even the palest skin is."""
+        _, yellowness, greenness = cv2.split(self.colours)
+        leafy = (greenness > -0.2 * yellowness - 0.02) & (yellowness + greenness > 0.05)
+        self.green: Region = leafy & ~(self.flushed & (shade < 0.3) & (yellow < 0.25))
+        """From a turning leaf's yellow to a waxy one's blue-green, but not skin in green light."""
         self.contrast: Floats = np.where(solid, unlike_blank, least)
         """Nothing wherever the tray shows, stained or clean. A leaf's is the same on either."""
 

@@ -62,7 +62,7 @@ class Watcher:
 
         found = self._memory.survey(frame, small, calm)
         arrival = roster.update(found, now)
-        self._memory.learn(found, now, calm, roster.any_hidden)
+        self._memory.learn(found, now, calm, roster.waiting or roster.any_hidden)
         if roster.newest_in_view and not roster.waiting:
             self.state = TrayState.LEAF
         elif found.visitor:

@@ -12,6 +12,7 @@ from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import (
     Forbidden,
     HTTPException,
+    NotFound,
     RequestEntityTooLarge,
     TooManyRequests,
 )
@@ -33,6 +34,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_PLAINER = {NotFound.description: "there is no such page; check the address"}
 
 
 class GuardedApp(Flask):
@@ -64,7 +66,8 @@ def guarded_app(import_name: str, max_upload_bytes: float = 20e6) -> GuardedApp:
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> Response:
-        response = app.render_refusal(error.description or error.name)
+        message = _PLAINER.get(error.description or "") or error.description or error.name
+        response = app.render_refusal(message)
         response.status_code = error.code or 500
         response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")
         return response

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from leafkey.arrays import Points
-from leafkey.margin.sequence import CURVATURE, Margin
+from leafkey.margin.sequence import CURVATURE, Margin, is_evident
 from leafkey.vision.leaf import Leaf
 from leafkey.web.drawings import svg_path
 
@@ -37,8 +37,9 @@ class Mount:
         """The teeth, or else the notches between them."""
         margin = self.margin
         at = np.concatenate([margin.left_at, margin.right_at]).astype(int)
-        is_tooth = np.concatenate([margin.left, margin.right])[:, CURVATURE] > 0
-        return self._placed(self.leaf.outline[at[is_tooth == teeth]]).round(1)
+        symbols = np.concatenate([margin.left, margin.right])
+        wanted = is_evident(symbols) & ((symbols[:, CURVATURE] > 0) == teeth)
+        return self._placed(self.leaf.outline[at[wanted]]).round(1)
 
     def jpeg(self) -> bytes:
         origin, across, down = self._placed(np.array([[0.0, 0], [1, 0], [0, 1]]))

@@ -1,0 +1,197 @@
+"""The answerer, the loop and the screen, with the camera and the second opinion played by fakes."""
+
+import threading
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import chain
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from leafkey.hardware.camera import CameraState, CameraStatus
+from leafkey.hardware.clock import FixedClock
+from leafkey.hardware.errors import HardwareError
+from leafkey.hardware.recordings import Recording
+from leafkey.hardware.screen import MemoryScreen
+from leafkey.hardware.watchdog import Watchdog
+from leafkey.identification import Candidate, Identification, Status
+from leafkey.journal import Journal
+from leafkey.kiosk.answerer import Answerer
+from leafkey.kiosk.bulletin import Answer, Bulletin, News
+from leafkey.kiosk.display import Display
+from leafkey.kiosk.loop import LINGER_SECONDS, Kiosk
+from leafkey.kiosk.poster import poster
+from leafkey.kiosk.watcher import TrayState
+from leafkey.kiosk.wording import percent, story
+from leafkey.shelf import Shelf
+from leafkey.specimens import draw_specimen
+from tests.kiosk.film import Film, Hand, Laid, drawn_sprite
+
+DEEP = Identification(Status.IDENTIFIED, (Candidate("Laurus nobilis", "Bay", 0.9),), method="deep")
+BLANK = np.full((200, 200, 3), 240, np.uint8)
+
+
+@pytest.fixture(scope="module")
+def holly():
+    return draw_specimen("Ilex aquifolium").picture
+
+
+class SlowOpinion:
+    def __init__(self):
+        self.asked, self.released = threading.Event(), threading.Event()
+
+    def identify(self, picture):
+        self.asked.set()
+        assert self.released.wait(120)
+        return DEEP
+
+
+@pytest.fixture
+def rig(tmp_path, drawn_flora_file, monkeypatch):
+    parts = SimpleNamespace(shelf=Shelf(tmp_path, drawn_flora_file), bulletin=Bulletin(), lines=[])
+
+    def answerer(second=None, hurry=False):
+        monkeypatch.setattr("leafkey.kiosk.answerer.second_opinion", lambda _: second)
+        clock = FixedClock(datetime(2026, 5, 1, tzinfo=UTC))
+        report = parts.lines.append
+        return closing(Answerer(parts.shelf, parts.journal, clock, parts.bulletin, report, hurry))
+
+    parts.answerer = answerer
+    with Journal(tmp_path) as parts.journal:
+        yield parts
+
+
+def test_the_fast_answer_shows_at_once_and_the_second_is_the_one_kept(rig, holly):
+    slow = SlowOpinion()
+    with rig.answerer(slow) as answerer:
+        answerer.answer(holly, 1.0)
+        quick = story(rig.bulletin.news.answer)
+        assert (quick.best.species, rig.lines) == ("Ilex aquifolium", [])
+        assert quick.source.startswith("Quick answer")
+        slow.released.set()
+    final = story(rig.bulletin.news.answer)
+    assert (final.headline, final.source) == ("Bay", "Second opinion (deep)")
+    assert final.clues
+    assert [line["method"] for line in rig.lines] == ["deep"]
+    assert [(find.name, find.method) for find in rig.journal.finds()] == [
+        ("Laurus nobilis", "deep")
+    ]
+
+
+def test_with_no_outline_the_second_opinion_answers_alone(rig):
+    slow = SlowOpinion()
+    with rig.answerer(slow) as answerer:
+        answerer.answer(BLANK, 1.0)
+        assert story(rig.bulletin.news.answer).headline.startswith("Taking a closer look")
+        slow.released.set()
+    assert rig.bulletin.news.answer.outline is None
+    assert [line["method"] for line in rig.lines] == ["deep"]
+
+
+def test_a_queue_of_leaves_skips_the_second_opinion_and_keeps_its_order(rig, holly):
+    slow = SlowOpinion()
+    with rig.answerer(slow, hurry=True) as answerer:
+        answerer.answer(holly, 1.0)
+        assert slow.asked.wait(120)
+        answerer.answer(holly, 2.0)
+        answerer.answer(holly, 3.0)
+        slow.released.set()
+    assert [line["camera_time"] for line in rig.lines] == [1, 2, 3]
+    assert [line["method"] == "deep" for line in rig.lines[:2]] == [True, False]
+    assert rig.bulletin.news.answer.number == 3
+
+
+def test_if_the_second_opinion_fails_the_first_stands(rig, holly):
+    with rig.answerer(SimpleNamespace(identify=lambda _: 1 / 0)) as answerer:
+        answerer.answer(holly, 1.0)
+    assert [find.name for find in rig.journal.finds()] == ["Ilex aquifolium"]
+    assert not rig.bulletin.news.answer.refining
+
+
+def test_what_is_no_leaf_is_neither_kept_nor_reported(rig):
+    with rig.answerer() as answerer:
+        answerer.answer(BLANK, 1.0)
+    assert (rig.lines, rig.journal.recent()) == ([], [])
+
+
+def test_a_leaf_is_answered_though_it_cannot_be_saved(rig, holly, tmp_path):
+    with Journal(tmp_path / "full", quota_bytes=1) as rig.journal, rig.answerer() as answerer:
+        answerer.answer(holly, 1.0)
+    assert [(line["status"], line["find"]) for line in rig.lines] == [("identified", None)]
+    assert "quota" in rig.bulletin.news.storage_fault
+
+
+def test_an_answer_outlasts_its_leaf_but_not_for_ever(rig):
+    film, shown = Film(rate=4), []
+
+    def frames():
+        leaf = Laid(drawn_sprite("Ginkgo biloba"))
+        yield from chain(film.lay(leaf, Hand()), film.wait(1), film.take(Hand()))
+        for seconds in (LINGER_SECONDS - 2, 3):
+            yield from film.wait(seconds)
+            shown.append(rig.bulletin.news.answer is not None)
+
+    with rig.answerer() as answerer:
+        Kiosk(Recording(frames()), answerer, rig.bulletin).run(threading.Event(), Watchdog())
+    assert shown == [True, False]
+
+
+def test_a_missing_camera_is_announced_and_a_hung_one_ends_the_run(rig):
+    states = iter([CameraState.MISSING, CameraState.STUCK])
+    camera = SimpleNamespace()
+
+    def read(timeout):
+        camera.status = CameraStatus(state := next(states), f"it is {state}")
+
+    camera.read = read
+    with rig.answerer() as answerer, pytest.raises(HardwareError, match="it is stuck"):
+        Kiosk(camera, answerer, rig.bulletin).run(threading.Event(), Watchdog())
+    assert rig.bulletin.news.fault == "it is missing"
+
+
+def test_a_screen_that_failed_is_tried_again_and_ends_on_the_latest_news(rig):
+    failed = threading.Event()
+
+    class Flaky(MemoryScreen):
+        def show(self, image):
+            if not failed.is_set():
+                failed.set()
+                raise HardwareError("loose cable")
+            super().show(image)
+
+    screen = Flaky()
+    with closing(Display(screen, rig.bulletin, rig.shelf)):
+        assert failed.wait(120)
+        rig.bulletin.post(tray=TrayState.HAND)
+    assert screen.image == poster(News(TrayState.HAND), rig.shelf.flora, screen.size)
+
+
+@pytest.mark.parametrize("size", [(128, 64), (240, 240), (320, 240), (480, 800), (1920, 1080)])
+def test_every_poster_differs_and_keeps_within_its_margins(rig, holly, size):
+    flora, found = rig.shelf.flora, rig.shelf.recogniser.identify(holly)
+    wordy = replace(found.candidates[0], common_name="Wwwwwwwwww" * 6 + " of the west" * 5)
+    answers = [
+        found,
+        replace(found, candidates=(wordy, *found.candidates[1:])),
+        replace(found, status=Status.UNSURE, genus="Ilex"),
+        Identification(Status.NO_LEAF, message="no leaf found"),
+    ]
+    news = [News(), News(fault="no camera; " * 30), News(TrayState.EMPTY)]
+    news += [News(TrayState.LEAF, Answer(1, each, flora)) for each in answers]
+    images = [np.asarray(poster(each, flora, size, "http://leafkey.local/")) for each in news]
+    assert len({image.tobytes() for image in images}) == len(news)
+    for image in images:
+        assert image.shape == (size[1], size[0], 3)
+        assert (image[: size[1] * 3 // 4, [0, -1]] == 255).all()
+
+
+def test_the_kiosk_never_claims_certainty():
+    assert [percent(each) for each in (0, 0.004, 0.5, 0.999, 1)] == [
+        "<1%",
+        "<1%",
+        "50%",
+        "99%",
+        "99%",
+    ]
