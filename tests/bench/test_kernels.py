@@ -20,14 +20,7 @@ def test_each_kernel_does_the_whole_workload():
         np.testing.assert_allclose(contender(), expected, atol=2e-4)
 
 
-def test_a_rate_is_the_full_tables_over_the_best_round_after_warming_up():
-    spent = []
-
-    def taking(*seconds):
-        durations = iter(seconds)
-        return lambda: spent.append(next(durations))
-
-    contenders = {"quick": taking(1, 4, 2), "slow": taking(99, 10, 20)}
-    rates = cell_rates(WORKLOAD, contenders, rounds=2, clock=lambda: sum(spent))
+def test_a_rate_counts_the_cells_of_the_full_tables(monkeypatch):
+    monkeypatch.setattr("leafkey.bench.kernels.best_seconds", lambda *_: {"quick": 2, "slow": 10})
+    rates = cell_rates(WORKLOAD, {"quick": list, "slow": list})
     assert rates == {"quick": 200 / 2, "slow": 200 / 10}
-    assert spent == [1, 99, 4, 10, 2, 20]

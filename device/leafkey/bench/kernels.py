@@ -1,18 +1,21 @@
 """How many cells of the edit-distance table each kernel gets through in a second."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
 from leafkey.arrays import Floats
+from leafkey.bench.timing import Budget, best_seconds
 from leafkey.margin.distance import SequenceBank, Weights
 from leafkey.margin.sequence import Symbols
 from leafkey.native.edit import KERNELS
 
 Contender: TypeAlias = Callable[[], object]
 """Compares every query of a workload with every member, on the calling thread."""
+
+_ROUNDS = 25
+_AMPLE = Budget(seconds=10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +43,8 @@ def kernel_contenders(workload: Workload) -> dict[str, Contender]:
 
 
 def cell_rates(
-    workload: Workload,
-    contenders: Mapping[str, Contender],
-    rounds: int = 7,
-    clock: Callable[[], float] = time.process_time,
+    workload: Workload, contenders: Mapping[str, Contender], budget: Budget = _AMPLE
 ) -> dict[str, float]:
-    """Cells a second in each contender's best round, after one call to warm it up.
-
-    They take turns within a round, so that a busy or cooling processor slows them all alike.
-    """
-    for contender in contenders.values():
-        contender()
-    seconds: dict[str, list[float]] = {name: [] for name in contenders}
-    for _ in range(rounds):
-        for name, contender in contenders.items():
-            start = clock()
-            contender()
-            seconds[name].append(clock() - start)
-    return {name: workload.cells / min(times) for name, times in seconds.items()}
+    """Cells a second in each contender's best round."""
+    seconds = best_seconds(contenders, budget, _ROUNDS)
+    return {name: workload.cells / seconds[name] for name in contenders}

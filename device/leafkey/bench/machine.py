@@ -1,0 +1,61 @@
+"""What a run was made on, and the state that the board was in."""
+
+import os
+import platform
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from leafkey.hardware.health import HOT_CELSIUS, Alarm, read_health
+
+
+@dataclass(frozen=True)
+class Machine:
+    model: str | None
+    system: str | None
+    cores: int | None
+    leafkey: str
+    python: str
+    numpy: str
+    opencv: str
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Whatever this computer cannot tell is None."""
+
+    governor: str | None
+    celsius: float | None
+    undervoltage: Alarm | None
+    throttled: Alarm | None
+
+
+def read_machine() -> Machine:
+    health = read_health(Path("/"))
+    versions = (version("leafkey"), platform.python_version(), np.__version__, cv2.__version__)
+    return Machine(health.model, health.system, os.cpu_count(), *versions)
+
+
+def read_condition() -> Condition:
+    health = read_health(Path("/"))
+    return Condition(health.governor, health.temperature, health.undervoltage, health.throttled)
+
+
+def handicaps(*conditions: Condition) -> list[str]:
+    """Why the board may have been slower than it can be, from readings in order of time."""
+
+    def rang(*alarms: Alarm | None) -> bool:
+        # An alarm from before the run says nothing about it.
+        return Alarm.NOW in alarms or (alarms[0] is Alarm.NEVER and Alarm.EARLIER in alarms)
+
+    underpowered = rang(*(each.undervoltage for each in conditions))
+    throttled = rang(*(each.throttled for each in conditions))
+    hot = any((each.celsius or 0) >= HOT_CELSIUS for each in conditions)
+    reasons = {
+        "the voltage was low, which slows the board; use a stronger supply": underpowered,
+        "the board was hot, which slows it; give it air": hot or (throttled and not underpowered),
+    }
+    return [reason for reason, applies in reasons.items() if applies]
