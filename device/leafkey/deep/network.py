@@ -85,10 +85,11 @@ class Network:
     """Threads may share one."""
 
     def __init__(self, path: Path) -> None:
+        # Read as it is imported. Otherwise it stores a device identifier and reports to its maker.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         with from_the_extra():
             import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
         # Leaves come seconds apart, and a worker that spins between them drains the battery.
