@@ -58,6 +58,8 @@ class Ground:
         light, yellow, green = colour - self.surface[:, 0, 0]
         chroma = np.hypot(yellow, green)
         vividness = np.clip(min(chroma / max(-light, 0.01) - 0.45, chroma - 0.3) / 0.2, 0, 1)
+        # On white paper, darkness is also all that tells a glossy patch from the ground.
+        vividness *= np.clip(np.hypot(*self.surface[1:, 0, 0]) / 0.25, 0.25, 1)
         return replace(self, shade_weight=0.33 - 0.25 * float(vividness)) if vividness else self
 
     def contrast(self, colours: Floats, window: Window = WHOLE) -> Floats:

@@ -8,6 +8,7 @@ from leafkey.vision.curves import (
     area,
     centroid,
     peaks,
+    perimeter,
     resample,
     sectors,
     shifted,
@@ -22,22 +23,23 @@ _COUNT = OUTLINE_POINTS // _COARSE
 _OPPOSITE = np.arange(_COUNT // 4, 3 * _COUNT // 4 + 1)
 _SPANS = (2, 8, 24)
 
-# How much each sign counts towards a line being the axis, from its base to its apex. These are
-# rounded from a softmax regression on leaves whose petiole showed the true base before it was cut.
+# How much each sign counts towards a line being the axis, from its base to its apex. They are
+# adapted from a softmax regression on leaves whose base was known: upright scans, and leaves
+# whose petiole was found and then snapped off.
 _AXIS_WEIGHTS = {
-    "uneven area": 2.5,
-    "uneven edge": -8.2,
-    "length": 4.6,
-    "asymmetry": -33.8,
-    "centre": -5.8,
-    "teeth lean": 3.7,
-    "lobes lean": 0.8,
-    "base point": (-0.8, -0.2, 0.1),
-    "base notch": (0.2, -0.2, -0.8),
-    "apex point": (0.7, 0.7, -0.1),
-    "apex notch": (-0.5, -0.9, 0.4),
+    "stub": 3.0,
+    "uneven area": 4.4,
+    "uneven edge": -6.5,
+    "length": 3.7,
+    "asymmetry": -31.9,
+    "centre": -2.8,
+    "teeth lean": 3.9,
+    "lobes lean": 0.9,
+    "base point": (-0.1, -0.3, 0.0),
+    "base notch": (0.5, 0.1, 0.2),
+    "apex point": (1.2, 0.4, 0.2),
+    "apex notch": (0.6, 0.0, 0.1),
 }
-_STUB_WEIGHT = 1.5
 
 
 def orient(edge: Curve, stalk: Stalk | None) -> tuple[Curve, int, Stalk | None]:
@@ -47,15 +49,26 @@ def orient(edge: Curve, stalk: Stalk | None) -> tuple[Curve, int, Stalk | None]:
     if stalk and stalk.is_sure:
         return blade, shape.snap(shape.apexes_from(np.array([0]), stalk.direction)[0]), stalk
 
-    bases, apexes = shape.axes()
-    signs = shape.signs(bases, apexes)
+    bases, apexes = shape.axes(stalk is not None)
+    signs = shape.signs(bases, apexes, stalk.slenderness if stalk else 0)
     claims = sum(np.dot(signs[name], weight) for name, weight in _AXIS_WEIGHTS.items())
-    at_stalk = (bases + 3) % _COUNT <= 6
-    best = np.argmax(claims + at_stalk * (_STUB_WEIGHT * stalk.slenderness if stalk else 0))
+    best = np.argmax(claims)
+    if stalk and _at_start(bases[best]):
+        return blade, shape.snap(apexes[best]), stalk
     if stalk:
-        return (blade, shape.snap(apexes[best]), stalk) if at_stalk[best] else orient(edge, None)
+        # It was a tooth or the tip after all: put it back, and keep the base that was found.
+        found = blade[bases[best] * _COARSE]
+        blade = resample(edge, OUTLINE_POINTS)
+        shape = _Shape(blade)
+        bases = np.abs(blade[::_COARSE] - found).argmin(keepdims=True)
+        apexes, best = shape.apexes_from(bases), 0
     base = shape.snap(bases[best])
     return shifted(blade, base), (shape.snap(apexes[best]) - base) % OUTLINE_POINTS, None
+
+
+def _at_start(coarse: Integers) -> Integers:
+    near: Integers = (coarse + 4) % _COUNT <= 8
+    return near
 
 
 class _Shape:
@@ -66,6 +79,8 @@ class _Shape:
         self.curve = smooth(self.fine, 2.0)[::_COARSE]
         self.swept = np.concatenate(([0], np.cumsum(sectors(self.curve))))
         self.turns = np.stack([turning(self.curve, span) for span in _SPANS], axis=1)
+        # Among a compound leaf's many points, being one says little.
+        self.plainness = min(1, 8 / perimeter(self.curve))
         self.point = self.turns[:, :2] @ (0.4, 0.6)
 
     def _unevenness(self, bases: Integers, apexes: Integers) -> tuple[Floats, Floats]:
@@ -85,30 +100,45 @@ class _Shape:
         fitness = (
             3.0 * lengths / lengths.max(axis=1, keepdims=True)
             - breadth * (uneven_area + 4 * uneven_area**2)
-            - (1.5 * uneven_edge + 6 * uneven_edge**2)
-            + 0.5 * np.clip(self.point[apexes], 0, 1.8)
+            - (0.7 * uneven_edge + 6 * uneven_edge**2)
+            + 0.5 * np.clip(self.point[apexes], 0, 1.8) * self.plainness
             + 0.35 * np.clip(-self.point[apexes], 0, 1.5) * breadth
             + 0.5 * (axes * np.conj(direction)).real / lengths
         )
-        best: Integers = apexes[np.arange(len(bases)), np.argmax(fitness, axis=1)]
+        # On a rounded end the top is flat, and its middle is steadier than its highest point.
+        steps = np.arange(len(_OPPOSITE))
+        near = np.abs(steps - np.argmax(fitness, axis=1)[:, None]) <= 10
+        weights = np.exp((fitness - fitness.max(axis=1, keepdims=True)) / 0.06) * near
+        middle = np.rint(weights @ steps / weights.sum(axis=1)).astype(np.intp)
+        best: Integers = apexes[np.arange(len(bases)), middle]
         return best
 
-    def axes(self) -> tuple[Integers, Integers]:
+    def axes(self, has_stub: bool) -> tuple[Integers, Integers]:
         """The lines worth weighing when no petiole shows the base, each in both directions."""
         tips = peaks(self.point)
         far = tips[np.argsort(-self.turns[tips, 2])[:3]]
-        ends = np.unique(np.concatenate(([0], tips[:7], far, peaks(-self.point)[:3])))
+        notches = peaks(-self.point)[:3]
+        ends = np.unique(
+            [*[0] * has_stub, *tips[:7], *far, *notches[self.point[notches] < -0.3]] or [0]
+        )
         others = self.apexes_from(ends)
         backs = np.unique(others)
-        return np.concatenate((ends, backs)), np.concatenate((others, self.apexes_from(backs)))
+        bases = np.concatenate((ends, backs))
+        apexes = np.concatenate((others, self.apexes_from(backs)))
+        # A narrow leaf runs from end to end, however it bends.
+        lengths = np.abs(self.curve[apexes] - self.curve[bases])
+        long_enough = lengths >= (0.975 * lengths.max() if lengths.max() > 1.9 else 0)
+        return bases[long_enough], apexes[long_enough]
 
-    def signs(self, bases: Integers, apexes: Integers) -> dict[str, Floats]:
+    def signs(self, bases: Integers, apexes: Integers, stub: float) -> dict[str, Floats]:
         axes = self.curve[apexes] - self.curve[bases]
         uneven_area, uneven_edge = self._unevenness(bases, apexes)
+        length = np.abs(axes) / np.abs(axes).max()
         return {
+            "stub": _at_start(bases) * stub,
             "uneven area": uneven_area,
             "uneven edge": uneven_edge,
-            "length": np.abs(axes) / np.abs(axes).max(),
+            "length": length,
             "asymmetry": self._asymmetry(bases, axes),
             "centre": (-self.curve[bases] / axes).real,
             "teeth lean": self._lean(bases, apexes, 1, 8),
@@ -140,5 +170,5 @@ class _Shape:
         """The index in the full outline of the tip or notch at a coarse index."""
         offsets = np.arange(-8, 9)
         near = (coarse * _COARSE + offsets) % OUTLINE_POINTS
-        pull = turning(self.fine, 6)[near] * np.sign(self.point[coarse]) - 0.002 * offsets**2
+        pull = turning(self.fine, 6)[near] * np.sign(self.point[coarse]) - 0.006 * offsets**2
         return int(near[np.argmax(pull)])

@@ -81,7 +81,7 @@ def _locate_within(colours: Floats, region: Mask | None) -> Location | None:
     contours, _ = cv2.findContours(tight, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     outline = max(contours, key=cv2.contourArea)[:, 0].astype(np.float32)
 
-    rivals = (masses > 0.25 * masses[best]) & (contact < 0.1)
+    rivals = (masses > 0.15 * masses[best]) & (contact < 0.1)
     rivals[best] = False
     found = found & mask
     touching = max(np.count_nonzero(side) for side in (found[0], found[-1], *found[:, [0, -1]].T))

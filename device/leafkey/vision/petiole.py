@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from leafkey.arrays import Floats
 from leafkey.native import vision as native
 from leafkey.vision.curves import (
     Curve,
@@ -23,10 +24,10 @@ from leafkey.vision.curves import (
 
 _SPACING = 1.5
 """Between outline points, in working pixels."""
-_MOST_TIPS = 12
-_SURE = 2.2
+_MOST_TIPS = 40
+_SURE = 2.8
 """A stalk this many widths long is taken for the petiole. A shorter one only hints at the base."""
-_LEAST = 0.9
+_LEAST = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,27 +60,45 @@ def find_stalk(edge: Curve, thickness: float) -> Stalk | None:
         middle = (curve[tip - behind] + curve[(tip + ahead) % len(curve)]) / 2
         along = np.minimum(behind, ahead) * _SPACING
         cut, width = _junction(gaps, along)
-        length = min(along[cut], 1.3 * abs(middle[cut] - curve[tip]))
-        taper = np.interp(0.25 * length, along, gaps) / np.interp(0.8 * length, along, gaps)
-        slenderness = length / max(width, 0.02 * size) * np.clip((taper - 0.45) / 0.35, 0, 1)
-        # A leaflet swells in the middle and has a neck; a petiole swells only at its foot.
-        neck = gaps[np.searchsorted(along, 0.5 * along[cut]) : cut + 1].min()
-        swelling = np.interp(0.45 * along[cut], along, gaps) / (neck + 1.5)
-        slenderness *= np.clip(2.6 - swelling, 0, 1)
+        chord = abs(middle[cut] - curve[tip])
         entry = middle[cut] - middle[np.searchsorted(along, 0.5 * along[cut])]
         entry /= abs(entry) + 1e-9
+        slenderness = _slenderness(gaps, along, cut, chord, max(width, 0.028 * size))
         # A petiole leads towards the middle of the leaf; a needle or a leaflet stands across it.
-        slenderness *= np.clip(0.4 + np.cos(np.angle((centre - middle[cut]) / (entry or 1))), 0, 1)
-        claim = slenderness * np.sqrt(width) * abs(curve[tip] - centre)
+        slenderness *= _ramp(
+            np.cos(np.angle((centre - middle[cut]) * entry.conjugate())), -0.4, 0.6
+        )
+        claim = slenderness * abs(curve[tip] - centre)
         if slenderness < _LEAST or claim <= best_claim:
             continue
+        # A doubtful stub is cut shorter, so that the base does not jump as the doubt grows.
+        cut = int(np.searchsorted(along, along[cut] * _ramp(slenderness, _LEAST, _LEAST + 1.4)))
         around = shifted(curve, int(tip - behind[cut]) % len(curve))
         span = behind[cut] + ahead[cut]
         # A slit between two lobes zips up just as well, but it encloses ground.
         if area(around[: span + 1]) > 0:
             blade = np.concatenate(([middle[cut]], around[span:], around[:1]))
-            best, best_claim = Stalk(around[: span + 1], blade, entry, float(slenderness)), claim
+            best, best_claim = Stalk(around[: span + 1], blade, entry, slenderness), claim
     return best
+
+
+def _slenderness(gaps: Floats, along: Floats, cut: int, chord: float, width: float) -> float:
+    """A stalk's length in widths, discounted by each way in which it is unlike a petiole."""
+    length = min(along[cut], 1.3 * chord)
+    near_tip, near_blade, halfway = np.interp(
+        (0.25 * length, 0.8 * length, 0.45 * along[cut]), along, gaps
+    )
+    neck = gaps[np.searchsorted(along, 0.5 * along[cut]) : cut + 1].min()
+    untapered = _ramp(near_tip / (near_blade + 1e-9), 0.2, 0.85)
+    # A leaflet swells in the middle and has a neck; a petiole swells only at its foot.
+    unswollen = _ramp(halfway / (neck + 1.5), 3.2, 2.2)
+    # A row of tiny leaflets has far more edge than length.
+    unfringed = _ramp(chord / (along[cut] + 1), 0.35, 0.65)
+    return float(length / width * untapered * unswollen * unfringed)
+
+
+def _ramp(value: float, none: float, full: float) -> float:
+    return min(1.0, max(0.0, float(value - none) / (full - none)))
 
 
 def _tips(curve: Curve, widest: float) -> list[int]:
@@ -98,7 +117,7 @@ def _tips(curve: Curve, widest: float) -> list[int]:
     return tips
 
 
-def _junction(gaps: np.ndarray, along: np.ndarray) -> tuple[int, float]:
+def _junction(gaps: Floats, along: Floats) -> tuple[int, float]:
     """The last step before the stalk flares into the blade, and the stalk's width."""
     past_tip = along > 0.12 * along[-1]
     width = float(np.sort(gaps[past_tip])[np.count_nonzero(past_tip) // 4])

@@ -1,0 +1,83 @@
+"""The accuracy measures that `leafkey evaluate` does not cover, all on real leaves."""
+
+import csv
+
+import cv2
+import numpy as np
+
+import leafkey
+from leafkey.dataset import read_dataset
+from leafkey.training.camera import turn
+from leafkey.vision.segment import find_leaf
+
+LESSON = 5
+
+
+def blade_overlaps(data):
+    """Intersection over union with the authors' masks, for each coloured-paper photo."""
+    folder = data / "coloured-paper"
+    overlaps = []
+    for row in csv.DictReader((folder / "index.csv").read_text().splitlines()):
+        ours = find_leaf(leafkey.read_picture(folder / row["path"])).mask() > 0
+        theirs = cv2.imread(str(folder / row["mask"]), cv2.IMREAD_GRAYSCALE) > 127
+        overlaps.append((ours & theirs).sum() / (ours | theirs).sum())
+    return np.array(overlaps)
+
+
+def landmark_drifts(data, every):
+    """How far the base or the apex, whichever is worse, moves when a simple leaf is turned."""
+    dataset = read_dataset(data / "plantleaves")
+    simple = [
+        sample
+        for sample in dataset.samples
+        if sample.kind != "photograph" and dataset.leaf_forms[sample.species] == "simple"
+    ]
+    rng = np.random.default_rng(0)
+    drifts = []
+    for sample in simple[::every]:
+        picture = leafkey.read_picture(sample.path)
+        turned, affine = turn(picture, rng.uniform(0, 360))
+        before, after = find_leaf(picture), find_leaf(turned)
+        expected = cv2.transform(np.array([[before.base, before.apex]]), affine)[0]
+        drifts.append(np.hypot(*(expected - (after.base, after.apex)).T).max() / before.length)
+    return np.array(drifts)
+
+
+def field_photos(data):
+    """Each leafsnap-field species' photos."""
+    photos = {}
+    for sample in read_dataset(data / "leafsnap-field").samples:
+        photos.setdefault(sample.species, []).append(sample.path)
+    return photos
+
+
+def answers(flora, paths, top=5):
+    recogniser = leafkey.Recogniser(flora)
+    return [recogniser.identify(leafkey.read_picture(path), top) for path in paths]
+
+
+def hits(species, some_answers, rank=1):
+    return [species in [one.species for one in each.candidates[:rank]] for each in some_answers]
+
+
+def field_rates(data, flora):
+    """Top-1 and top-5 on the flora's own species, and the share of others that it names."""
+    known = {species.name for species in flora.species}
+    first, five, named = [], [], []
+    for species, paths in field_photos(data).items():
+        given = answers(flora, paths)
+        if species in known:
+            first += hits(species, given)
+            five += hits(species, given, 5)
+        else:
+            named += [answer.status == "identified" for answer in given]
+    return np.mean(first), np.mean(five), np.mean(named)
+
+
+def taught_one_at_a_time(data, flora):
+    """For each species that the flora lacks: its name, a flora taught it, and its other photos."""
+    known = {species.name for species in flora.species}
+    for species, paths in field_photos(data).items():
+        if species not in known:
+            lesson = [leafkey.read_picture(path) for path in paths[:LESSON]]
+            yield species, leafkey.teach(flora, species, lesson), paths[LESSON:]
