@@ -43,7 +43,9 @@ def card(seed):
 
 
 def lettering(seed):
-    text, size = (("OAK", 8), ("Y", 14), ("leaf", 7), ("Q", 12), ("field notes", 3), ("&", 13))[seed % 6]
+    text, size = (("OAK", 8), ("Y", 14), ("leaf", 7), ("Q", 12), ("field notes", 3), ("&", 13))[
+        seed % 6
+    ]
 
     def draw(cover, rng):
         cv2.putText(cover, text, (150, 450), cv2.FONT_HERSHEY_SIMPLEX, size, 255, 2 * size)
@@ -87,5 +89,7 @@ def on_a_table(picture, table=(60, 90, 130), degrees=8):
 def against_the_light(specimen, seed=0):
     """As on a light table: all but black, on white."""
     dark = np.where(specimen.picture.min(axis=2, keepdims=True) < 150, specimen.picture * 0.12, 250)
-    noisy = cv2.GaussianBlur(dark, (0, 0), 0.8) + np.random.default_rng(seed).normal(0, 1.5, dark.shape)
+    noisy = cv2.GaussianBlur(dark, (0, 0), 0.8) + np.random.default_rng(seed).normal(
+        0, 1.5, dark.shape
+    )
     return np.clip(noisy, 0, 255).astype(np.uint8)

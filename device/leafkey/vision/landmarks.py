@@ -36,9 +36,9 @@ _AXIS_WEIGHTS = {
     "teeth lean": 3.9,
     "lobes lean": 0.9,
     "base point": (-0.1, -0.3, 0.0),
-    "base notch": (0.5, 0.1, 0.2),
+    "base notch": (0.5, 0.8, 1.0),
     "apex point": (1.2, 0.4, 0.2),
-    "apex notch": (0.6, 0.0, 0.1),
+    "apex notch": (0.4, -0.3, -0.5),
 }
 
 

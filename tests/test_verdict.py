@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+from leafkey.errors import FloraError
+from leafkey.flora.flora import Flora
+from leafkey.flora.species import Species
+from leafkey.identification import Evidence
+from leafkey.verdict import Arbiter, pooled, probabilities
+from leafkey.vision.leaf import Flaw
+
+NAMES = ("Quercus petraea", "Quercus pubescens", "Fagus sylvatica")
+FLORA = Flora("three", tuple(map(Species, NAMES)), ("fused",), {}, {})
+
+
+def evidence(*chances):
+    return Evidence(None, None, np.log(chances[:-1]), np.log(chances[-1]))
+
+
+def decide(*chances, flaws=(), only=None):
+    return Arbiter(FLORA, "fused", only).decide(evidence(*chances), flaws, 5)
+
+
+def test_a_clear_winner_is_named():
+    answer = decide(0.03, 0.9, 0.05, 0.02)
+    assert (answer.status, answer.message) == ("identified", "")
+    assert [one.species for one in answer.candidates] == [NAMES[1], NAMES[2], NAMES[0]]
+    assert [one.probability for one in answer.candidates] == pytest.approx([0.9, 0.05, 0.03])
+
+
+def test_two_species_of_one_genus_give_the_genus():
+    answer = decide(0.5, 0.44, 0.04, 0.02)
+    assert (answer.status, answer.genus) == ("unsure", "Quercus")
+    assert "Quercus" in answer.message
+
+
+def test_two_genera_give_neither():
+    answer = decide(0.5, 0.04, 0.44, 0.02)
+    assert (answer.status, answer.genus) == ("unsure", None)
+
+
+def test_a_likely_stranger_gets_no_name_however_far_ahead_the_first_is():
+    answer = decide(0.78, 0.01, 0.01, 0.2)
+    assert (answer.status, answer.genus) == ("unsure", None)
+    assert "not be in this flora" in answer.message
+
+
+def test_a_flaw_withholds_the_name_and_says_what_to_change():
+    answer = decide(0.97, 0.01, 0.01, 0.01, flaws=(Flaw.CUT_OFF,))
+    assert (answer.status, answer.message) == ("unsure", Flaw.CUT_OFF.value)
+
+
+def test_a_site_list_settles_a_close_call_but_not_a_leaf_from_elsewhere():
+    site = NAMES[1:]
+    close_call = decide(0.3, 0.68, 0.01, 0.01, only=site)
+    assert (close_call.status, [one.species for one in close_call.candidates]) == (
+        "identified",
+        list(site),
+    )
+    assert decide(0.98, 0.018, 0.001, 0.001, only=site).status == "unsure"
+    with pytest.raises(FloraError, match="Acer"):
+        Arbiter(FLORA, "fused", ["Acer"])
+
+
+def test_agreeing_leaves_add_confidence_but_less_than_independent_ones_would():
+    together = pooled([evidence(0.6, 0.3, 0.05, 0.05)] * 3)
+    independent = 0.6**3 / (0.6**3 + 0.3**3 + 2 * 0.05**3)
+    assert 0.65 < probabilities(together.scores, together.stranger_score)[0] < independent

@@ -1,0 +1,104 @@
+import io
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from leafkey.errors import PictureError
+from leafkey.specimens import draw_specimen
+from leafkey.vision.picture import WORKING_SIDE, read_picture
+
+
+@pytest.fixture(scope="module")
+def clean():
+    return draw_specimen("Quercus petraea", 1, size=(320, 240)).picture
+
+
+def as_image(picture):
+    return Image.fromarray(picture[..., ::-1])
+
+
+def saved_on_its_side(image, path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    image.transpose(Image.Transpose.ROTATE_90).save(path, exif=exif, quality=95)
+
+
+WRITERS = {
+    "turned.jpg": saved_on_its_side,
+    "turned.png": saved_on_its_side,
+    "turned.tif": lambda image, path: image.transpose(Image.Transpose.ROTATE_90).save(
+        path, tiffinfo={0x0112: 6}
+    ),
+    "progressive.jpg": lambda image, path: image.save(path, progressive=True, quality=95),
+    "cmyk.jpg": lambda image, path: image.convert("CMYK").save(path, quality=95),
+    "palette.png": lambda image, path: image.quantize().save(path),
+    "leaf.tiff": lambda image, path: image.save(path, compression="tiff_lzw"),
+    "leaf.webp": lambda image, path: image.save(path, quality=95),
+    "leaf.heic": lambda image, path: image.save(path, quality=95),
+    "Chêne sessile 1.JPG": lambda image, path: image.save(path, quality=95),
+    "really a png.jpg": lambda image, path: image.save(path, "PNG"),
+    "with a depth map.jpg": lambda image, path: image.save(
+        path, "MPO", save_all=True, append_images=[image.reduce(4)], quality=95
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_ordinary_files_give_the_same_pixels(clean, tmp_path, name):
+    WRITERS[name](as_image(clean), tmp_path / name)
+    assert np.abs(read_picture(tmp_path / name) - clean.astype(int)).mean() < 2.5
+
+
+@pytest.mark.parametrize("name", ["deep.png", "deep.tif"])
+def test_sixteen_bits_are_scaled_not_clipped(clean, tmp_path, name):
+    grey = clean[..., 1]
+    Image.fromarray(grey.astype(np.uint16) * 257).save(tmp_path / name)
+    np.testing.assert_array_equal(read_picture(tmp_path / name)[..., 0], grey)
+
+
+def test_transparency_is_white_whatever_colour_it_hides(tmp_path):
+    image = Image.new("RGBA", (4, 4), (0, 90, 0, 0))
+    image.putpixel((1, 2), (10, 120, 30, 255))
+    image.save(tmp_path / "cutout.png")
+    picture = read_picture(tmp_path / "cutout.png")
+    assert picture[2, 1].tolist() == [30, 120, 10]
+    assert picture[0, 0].tolist() == [255, 255, 255]
+
+
+@pytest.mark.parametrize("name", ["large.jpg", "large.png"])
+def test_a_large_photo_is_shrunk_unless_its_full_size_is_wanted(tmp_path, name):
+    Image.new("RGB", (8200, 120), "green").save(tmp_path / name)
+    assert WORKING_SIDE <= read_picture(tmp_path / name).shape[1] < 2 * WORKING_SIDE
+    assert read_picture(tmp_path / name, full_size=True).shape == (120, 8200, 3)
+
+
+@pytest.mark.parametrize("side", [11_500, 60_000])
+def test_too_many_pixels_are_refused_from_the_header_alone(side):
+    def chunk(kind, body):
+        return (
+            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        )
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0))
+    with pytest.raises(PictureError, match="megapixels"):
+        read_picture(io.BytesIO(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", b"")))
+
+
+@pytest.mark.parametrize("name", ["half.jpg", "half.png", "half.webp", "half.heic"])
+def test_a_truncated_file_is_refused_by_name(clean, tmp_path, name):
+    path = tmp_path / name
+    as_image(clean).save(path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(PictureError, match=name) as refusal:
+        read_picture(path)
+    assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("content", [b"", b"Acer campestre\n"])
+def test_what_is_no_picture_is_refused(tmp_path, content):
+    (tmp_path / "notes.jpg").write_bytes(content)
+    with pytest.raises(PictureError, match="not a picture"):
+        read_picture(tmp_path / "notes.jpg")
