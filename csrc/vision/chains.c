@@ -1,6 +1,6 @@
 #include <stddef.h>
 
-#include "vision.h"
+#include "curves.h"
 
 enum { FOUND_AT, SEEN_AT, LAST_SCALE, SUM, FIRST_SCALE, CHAIN_FIELDS };
 

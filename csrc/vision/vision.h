@@ -1,25 +1,77 @@
-/* The loops between a picture and its description that OpenCV has no call for.
+/* The loops between a picture and its description that OpenCV has no call for: here those that
+ * cut out the leaf, in curves.h those on its outline, and in surface.h those on its blade.
  *
  * The caller owns all memory, and no function allocates or keeps state, so any number of
  * threads may call at once. Images are row-major without padding. Points are (x, y) pairs with
  * y downwards and pixel centres at whole numbers. A negative result is a refusal.
+ *
+ * A function that takes an `isa` has a vector path, and runs its scalar twin if given LK_SCALAR
+ * or an instruction set that is not available. The two agree up to rounding.
  */
 #ifndef LEAFKEY_VISION_H
 #define LEAFKEY_VISION_H
 
 #include <stdint.h>
 
+#include "cpu.h"
+
 /* cffi begin */
 
-/* How much of each pixel is leaf, from 0 to 255, computed only along the leaf's edge.
+enum { LK_GRID = 28, LK_POWERS = 5 };
+
+/* A plain ground under uneven light. Its colours are lightness, yellowness and greenness. */
+typedef struct {
+    /* Polynomials by channel, power of y and power of x. Both run from -1 to 1. */
+    float surface[3][LK_POWERS][LK_POWERS];
+    /* How far the ground's own pixels stray from the surface. */
+    float roughness;
+    /* How much darkness counts towards being a leaf, beside a change of colour. */
+    float shade_weight;
+    bool leaf_is_lighter;
+} lk_ground;
+
+typedef struct {
+    float left, top, right, bottom;
+} lk_window;
+
+/* Fits all but `shade_weight` to LK_GRID x LK_GRID colours.
  *
- * The picture (BGR) is `columns` x `rows` cells of `cell` x `cell` pixels. `trimap` has a byte a
- * cell: 0 is ground, 255 is leaf, and anything else is in doubt. `leaf` and `ground` have four
- * floats a cell: a weighted sum of nearby blue, green and red, and the sum of the weights. A pixel
- * in doubt is placed on the line from the one colour to the other.
+ * It starts from the rim of the samples whose `region` is 255, or of all if that is NULL, and
+ * grows over whatever continues it. Returns 0, or -1 for an empty region.
  */
-void lk_matte(const uint8_t *picture, const uint8_t *trimap, const float *leaf,
-              const float *ground, int columns, int rows, int cell, uint8_t *matte);
+int lk_fit_ground(const float *samples, const uint8_t *region, lk_ground *ground);
+
+/* How unlike the ground each of the colours in `window` is: 0 on it, about 1 on a green leaf. */
+void lk_contrast(lk_isa isa, const lk_ground *ground, lk_window window, const float *colours,
+                 int width, int height, float *contrast);
+
+typedef struct {
+    int32_t left, top, right, bottom; /* the last two just outside */
+    int32_t pixels, on_frame;         /* a corner of the frame counts twice */
+    int32_t area;                     /* pixels whose contrast is above the threshold */
+    double x, y;                      /* summed over `pixels` */
+    double mass;                      /* contrast squared, up to 3 thresholds, summed over `area` */
+} lk_blob;
+
+/* Measures the blobs labelled 1 to `count`. Other labels are passed over. */
+void lk_measure_blobs(const int32_t *labels, const float *contrast, int width, int height,
+                      float threshold, lk_blob *blobs, int count);
+
+/* A picture judged in square cells. Each array has one value a cell. */
+typedef struct {
+    int columns, rows, side;
+    const uint8_t *colours;       /* BGR */
+    const uint8_t *trimap;        /* 0 is ground, 255 is leaf, and anything else is in doubt */
+    const uint8_t *leaf, *ground; /* how far to trust the cell's colour as that of each */
+    float prior[4];               /* a weighted BGR and its weight, added to the leaf's everywhere */
+} lk_cells;
+
+/* How much of each pixel of a BGR picture is leaf, from 0 to 255.
+ *
+ * A pixel in doubt is placed on the line between the mean colours of ground and leaf in the 5 x 5
+ * cells round it. With no ground among them it is leaf.
+ */
+void lk_cover(const uint8_t *picture, const lk_cells *cells, uint8_t *cover);
 
 /* Follows the level line at 127.5 that passes left of pixel (x, y), with the leaf on its right.
  *
@@ -37,39 +89,6 @@ int lk_trace(const uint8_t *matte, int width, int height, int x, int y, float *p
  */
 int lk_zip(const float *points, int count, int tip, float widest, int32_t *behind, int32_t *ahead,
            float *gaps);
-
-/* Links the extrema of curvature into chains from the finest scale to the coarsest.
- *
- * `curvature` has `scales` rows of `count` values round a closed outline. An extremum counts if
- * it reaches `floors[scale]`, and continues a chain of its sign within `reaches[scale]` points.
- * Chains may start in the first `seed_scales` rows. Each is five floats in `chains`: its index
- * when found, its index when last seen, its last scale (with a fraction for how nearly it
- * survived another), its summed curvature, and its first scale. Returns how many, at most
- * `capacity`.
- */
-int lk_link_extrema(const float *curvature, int scales, int count, const float *floors,
-                    const int32_t *reaches, int seed_scales, float *chains, int capacity);
-
-/* Counts rotation-invariant local binary patterns on a ring of eight neighbours.
- *
- * The ring's neighbours lie `straight` pixels away along the axes and `diagonal` pixels along
- * both axes at the corners. A neighbour sets a bit of the bright pattern if it exceeds the centre
- * by more than `margin`, and of the dark pattern if it falls as far below. `zones` gives each
- * pixel's zone from 1 to `zone_count`, or 0 to skip it. Adds to counts[zone - 1][dark][pattern],
- * which has 256 patterns.
- */
-void lk_count_patterns(const uint8_t *grey, const uint8_t *zones, int width, int height,
-                       int straight, int diagonal, int margin, int zone_count, int32_t *counts);
-
-/* Sums the strength and direction of the lines in a picture, zone by zone.
- *
- * A line is where the second derivative is much greater one way than the other. Its weight is
- * that difference squared, up to `strongest` squared. With t the angle of its cross-section from
- * the x axis, adds the weight times (1, cos 2t, sin 2t, cos 4t, sin 4t) to
- * sums[zone - 1][darker than its sides][5]. `zones` is as above.
- */
-void lk_sum_lines(const uint8_t *grey, const uint8_t *zones, int width, int height,
-                  float strongest, int zone_count, float *sums);
 
 /* cffi end */
 

@@ -11,7 +11,8 @@ from leafkey.descriptors.serration import measure_serration
 from leafkey.descriptors.shape import measure_shape
 from leafkey.descriptors.texture import measure_texture
 from leafkey.margin.sequence import Margin
-from leafkey.margin.teeth import read_margin
+from leafkey.margin.teeth import margin_in, scale_space
+from leafkey.vision.curves import as_curve
 from leafkey.vision.leaf import Leaf
 from leafkey.vision.segment import find_leaf
 
@@ -30,8 +31,12 @@ class Subject:
         return find_leaf(self.picture)
 
     @cached_property
+    def scale_space(self) -> Floats:
+        return scale_space(as_curve(self.leaf.upright()))
+
+    @cached_property
     def margin(self) -> Margin:
-        return read_margin(self.leaf)
+        return margin_in(self.scale_space, self.leaf)
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ def _margin(subject: Subject) -> Floats:
 
 
 def _serration(subject: Subject) -> Floats:
-    return measure_serration(subject.leaf, subject.margin)
+    return measure_serration(subject.leaf, subject.margin, subject.scale_space)
 
 
 def _shape(subject: Subject) -> Floats:

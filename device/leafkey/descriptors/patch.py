@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from leafkey.arrays import Floats, Mask
+from leafkey.arrays import Floats, Mask, Points
+from leafkey.native import surface as native
 from leafkey.vision.leaf import Leaf
 
 ZONES = (2, 3, 3)
 """Left and right; lower, middle and upper; by the midrib, between, and by the margin."""
 _ROOT_AREA = 260
 _LONGEST = 640
+_LIGHTING_WINDOW = (13, 13)
 _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 
 
@@ -20,7 +22,7 @@ class Patch:
     relief: Floats
     """Log brightness less its local mean; zero off the blade."""
     zones: Mask
-    """At half the size: 0 off the blade and on its very edge, else 1 + a flat index in `ZONES`."""
+    """0 off the blade and on its very edge, else 1 + a flat index in `ZONES`."""
     level: float
     """The blade's mean grey, from 0 to 255."""
     surround: float
@@ -29,7 +31,8 @@ class Patch:
 
 def lay_out(leaf: Leaf) -> Patch:
     upright = leaf.upright()
-    corner, extent = upright.min(axis=0), np.ptp(upright, axis=0)
+    corner, far_corner = _bounds(upright)
+    extent = far_corner - corner
     zoom = min(_ROOT_AREA / np.sqrt(cv2.contourArea(upright)), _LONGEST / extent.max())
     width, height = (np.ceil(extent * zoom / 8).astype(int) * 8 + 16).tolist()
     # Centred, so that a mirrored leaf falls on the mirrored pixels.
@@ -41,31 +44,40 @@ def lay_out(leaf: Leaf) -> Patch:
     halved = [np.rint((ring * zoom + base - 0.5) * 8).astype(np.int32) for ring in rings]
     cv2.fillPoly(blade, halved, (1,), shift=4)
     depth = cv2.distanceTransform(blade, cv2.DIST_L2, 3)
-    inside = (depth > min(2.0, 0.3 * depth.max())).astype(np.float32)
+    inside = (depth > min(2.0, 0.3 * depth.max())).view(np.uint8)
+    coarse_zones = _zones(depth, (base[0] - 0.5) / 2) * inside
+    zones = _double(coarse_zones)
 
-    light = cv2.LUT(grey, _LOG)
-    local = cv2.blur(halve(light) * inside, (13, 13)) / (cv2.blur(inside, (13, 13)) + 1e-4)
-    relief = (light - cv2.resize(local, (width, height))) * double(inside)
-    zones = _zones(depth, (base[0] - 0.5) / 2) * inside.astype(np.uint8)
-    small = halve(grey)
-    return Patch(relief, zones, cv2.mean(small, zones)[0], cv2.mean(small, 1 - blade)[0])
+    relief = cv2.LUT(grey, _LOG)
+    local = cv2.blur(_halve(relief) * inside, _LIGHTING_WINDOW)
+    local /= cv2.boxFilter(inside, cv2.CV_32F, _LIGHTING_WINDOW) + 1e-4
+    native.flatten(relief, cv2.resize(local, (width, height)), zones)
+    small = _halve(grey)
+    return Patch(relief, zones, cv2.mean(small, coarse_zones)[0], cv2.mean(small, 1 - blade)[0])
 
 
-def halve(image: Floats) -> Floats:
+def _bounds(points: Points) -> tuple[Points, Points]:
+    columns = np.ascontiguousarray(points.T)
+    return columns.min(axis=1), columns.max(axis=1)
+
+
+def _halve(image: Floats) -> Floats:
     return cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
 
 
-def double(image: Floats) -> Floats:
-    return cv2.resize(image, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+def _double(mask: Mask) -> Mask:
+    """Times 257, a byte fills both halves of a 16-bit word: far quicker than a resize."""
+    return (mask.astype(np.uint16) * np.uint16(257)).view(np.uint8).repeat(2, axis=0)
 
 
 def _upright_grey(leaf: Leaf, zoom: float, base: Floats, size: tuple[int, int]) -> Mask:
-    origin = np.maximum(leaf.outline.min(axis=0).astype(int) - 8, 0)
-    right, bottom = leaf.outline.max(axis=0).astype(int) + 9
+    corner, far_corner = _bounds(leaf.outline)
+    origin = np.maximum(corner.astype(int) - 8, 0)
+    right, bottom = far_corner.astype(int) + 9
     grey = cv2.cvtColor(leaf.picture[origin[1] : bottom, origin[0] : right], cv2.COLOR_BGR2GRAY)
     reduction = 1
     while leaf.length / reduction > 2.5 * zoom and min(grey.shape) > 1:
-        grey, reduction = halve(grey[: grey.shape[0] & ~1, : grey.shape[1] & ~1]), reduction * 2
+        grey, reduction = _halve(grey[: grey.shape[0] & ~1, : grey.shape[1] & ~1]), reduction * 2
     # Blur away what the patch is too coarse to hold, or veins would alias differently at each size.
     step = leaf.length / reduction / zoom
     if step > 1.1:

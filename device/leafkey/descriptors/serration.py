@@ -12,8 +12,8 @@ from leafkey.descriptors.signals import (
     zone_weights,
 )
 from leafkey.margin.sequence import Margin
-from leafkey.margin.teeth import SIGMAS, scale_space
-from leafkey.vision.curves import area, as_curve, perimeter, resample
+from leafkey.margin.teeth import SIGMAS
+from leafkey.vision.curves import area, as_curve, perimeter, resample, shifted
 from leafkey.vision.leaf import Leaf
 
 _OCTAVES = np.linspace(0, 4.5, 6)[:, None]
@@ -21,8 +21,8 @@ _HEIGHTS = np.linspace(0, 1, 5)[:, None]
 _FINE_SPANS = (2, 4, 8, 16, 32, 64, 110)
 
 
-def measure_serration(leaf: Leaf, margin: Margin) -> Floats:
-    return joined(_census(margin), _waves(leaf), _leaflet_edge(leaf))
+def measure_serration(leaf: Leaf, margin: Margin, scale_space: Floats) -> Floats:
+    return joined(_census(margin), _waves(scale_space, leaf.apex_index), _leaflet_edge(leaf))
 
 
 def _census(margin: Margin) -> Floats:
@@ -41,23 +41,23 @@ def _census(margin: Margin) -> Floats:
     )
 
 
-def _waves(leaf: Leaf) -> Floats:
+def _waves(space: Floats, apex_index: int) -> Floats:
     """The form of the edge's waves in five octaves, with the blade's own curve taken out."""
-    space = scale_space(as_curve(leaf.upright()))
     bends = space[:-3:2] - space[3::2] * (SIGMAS[0] / SIGMAS[3]).astype(np.float32)
-    along = along_sides(leaf.apex_index)
+    along = along_sides(apex_index)
     flanks = np.abs(along - 0.5) < 0.44
 
     # A saw tooth differs from a scallop in its slopes, which are the integral of its bends.
     centred = bends - bends.mean(axis=1, keepdims=True)
     slopes = np.cumsum(centred, axis=1) - centred / 2
     slopes -= slopes.mean(axis=1, keepdims=True)
-    slopes[:, leaf.apex_index :] *= -1
-    bend, slope = _unit(bends[:, flanks], 0.004), _unit(slopes[:, flanks], 0.01)
+    slopes[:, apex_index:] *= -1
+    flank_bends = bends.compress(flanks, axis=1)
+    bend, slope = _unit(flank_bends, 0.004), _unit(slopes.compress(flanks, axis=1), 0.01)
     bend_squared, slope_squared = bend * bend, slope * slope
     return joined(
         np.log(zone_weights(along) @ np.abs(bends).T + 0.004),
-        soft_log(quantiles(bends[:, flanks], (0.01, 0.1, 0.3, 0.7, 0.9, 0.99)), 0.02),
+        soft_log(quantiles(flank_bends, (0.01, 0.1, 0.3, 0.7, 0.9, 0.99)), 0.02),
         np.arcsinh(_mean_product(bend_squared, bend)),
         np.log(_mean_product(bend_squared, bend_squared) + 0.5),
         np.arcsinh(_mean_product(slope_squared, slope)),
@@ -76,7 +76,7 @@ def _unit(rows: Floats, noise: float) -> Floats:
 
 
 def _mean_product(rows: Floats, others: Floats) -> Floats:
-    means: Floats = np.einsum("ij,ij->i", rows, others) / rows.shape[1]
+    means: Floats = (rows[:, None] @ others[..., None]).ravel() / rows.shape[1]
     return means
 
 
@@ -87,14 +87,13 @@ def _leaflet_edge(leaf: Leaf) -> Floats:
     surface = abs(area(outline))
     breadth = 4 * surface / perimeter(outline[::4])
     step = max(breadth / 64, np.sqrt(surface) / 500)
-    turns = turnings(resample(fine, int(np.clip(perimeter(fine) / step, 256, 4096))), _FINE_SPANS)
+    count = int(min(max(perimeter(fine) / step, 256), 4096))
+    turns = turnings(resample(fine, count), _FINE_SPANS)
     ripples = np.abs(turns[:-1] - turns[1:] / 2)
-    crossings = [
-        np.count_nonzero(beyond != np.roll(beyond, 1, axis=1), axis=1) / turns.shape[1]
-        for beyond in (turns > 0.25, turns < -0.15)
-    ]
+    beyond = np.concatenate((turns > 0.25, turns < -0.15))
+    crossings = np.array([np.count_nonzero(row) for row in beyond != shifted(beyond, 1)])
     return joined(
         soft_log(quantiles(turns, (0.02, 0.06, 0.15, 0.3, 0.5, 0.7, 0.85, 0.94, 0.98)), 0.1),
         np.log(quantiles(ripples, (0.25, 0.5, 0.75, 0.9)) + 0.005),
-        np.log(np.add(crossings, 0.001)),
+        np.log(crossings / turns.shape[1] + 0.001),
     )

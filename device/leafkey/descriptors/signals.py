@@ -3,6 +3,7 @@
 import numpy as np
 
 from leafkey.arrays import Floats
+from leafkey.native import curves as native
 from leafkey.vision.curves import Curve
 from leafkey.vision.leaf import OUTLINE_POINTS
 
@@ -11,17 +12,11 @@ ZONE_CENTRES = np.array([0.12, 0.3, 0.5, 0.7, 0.88], np.float32)
 
 def turnings(curve: Curve, spans: tuple[int, ...]) -> Floats:
     """`curves.turning` at several spans, a row each."""
-    count, reach = len(curve), max(spans)
-    ring = np.concatenate((curve[-reach:], curve, curve[:reach])).astype(np.complex64)
-    bends = np.empty((len(spans), count), np.complex64)
-    for row, span in zip(bends, spans, strict=True):
-        chords = ring[reach : reach + count + span] - ring[reach - span : reach + count]
-        np.multiply(chords[span:], chords[:count].conj(), out=row)
-    return np.arctan2(np.ascontiguousarray(bends.imag), np.ascontiguousarray(bends.real))
+    return native.turnings(curve, spans)
 
 
 def quantiles(rows: Floats, shares: tuple[float, ...]) -> Floats:
-    return np.sort(rows, axis=-1)[..., [int(share * rows.shape[-1]) for share in shares]]
+    return native.order_statistics(rows, [int(share * rows.shape[-1]) for share in shares])
 
 
 def soft_log(values: Floats, knee: float) -> Floats:
@@ -46,4 +41,4 @@ def zone_weights(along: Floats) -> Floats:
 
 
 def joined(*parts: Floats | list[float]) -> Floats:
-    return np.concatenate([np.ravel(part) for part in parts]).astype(np.float32)
+    return np.concatenate(parts, axis=None, dtype=np.float32)

@@ -4,16 +4,14 @@ The outline's turning is blurred at ever coarser scales. Each extremum is follow
 coarse: the last scale that it survives is its size, and its mean curvature is its sharpness.
 """
 
-from functools import cache
-
 import numpy as np
 
 from leafkey.arrays import Floats, Integers
 from leafkey.margin.distance import Weights
 from leafkey.margin.median import pair_median
 from leafkey.margin.sequence import MAX_SYMBOLS, SCALE, Margin, Symbols
-from leafkey.native import vision as native
-from leafkey.vision.curves import Curve, as_curve, perimeter, shifted, smooth
+from leafkey.native import curves as native
+from leafkey.vision.curves import Curve, as_curve, perimeter, smooth, turning
 from leafkey.vision.leaf import OUTLINE_POINTS, Leaf
 
 WEIGHTS = Weights(curvature=1.2, scale=30.0, position=0.15)
@@ -31,24 +29,19 @@ _END_ZONE = 0.02
 """The share of each side, at the base and at the apex, that holds no teeth."""
 
 
-@cache
-def _filters() -> Floats:
-    frequencies = np.fft.rfftfreq(OUTLINE_POINTS)
-    filters: Floats = SIGMAS[:, None] * np.exp(-2 * (np.pi * SIGMAS[:, None] * frequencies) ** 2)
-    return filters
-
-
 def scale_space(curve: Curve) -> Floats:
     """Curvature times scale, a row for each of `SIGMAS`. A corner gives one value in all rows."""
-    eased = smooth(curve, 0.7)
-    onward = shifted(eased, 1) - eased
-    turns = np.angle(onward * shifted(onward, -1).conj())
-    return np.fft.irfft(np.fft.rfft(turns) * _filters()).astype(np.float32)
+    return native.scale_space(turning(smooth(curve, 0.7), 1), SIGMAS)
 
 
 def read_margin(leaf: Leaf) -> Margin:
+    return margin_in(scale_space(as_curve(leaf.upright())), leaf)
+
+
+def margin_in(space: Floats, leaf: Leaf) -> Margin:
+    """`read_margin`, given the scale space of the upright leaf."""
     curve = as_curve(leaf.upright())
-    chains = native.link_extrema(scale_space(curve), _FLOORS, _REACHES, _SEED_SCALES)
+    chains = native.link_extrema(space, _FLOORS, _REACHES, _SEED_SCALES)
     chains = chains[chains[:, 2] - chains[:, 4] >= _SHORTEST_CHAIN]
     found_at, _, last, total, first = chains[np.argsort(chains[:, 0])].T
     at = found_at.astype(np.intp)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from leafkey.arrays import Floats, Integers, Points
+from leafkey.native import curves as native
 
 Curve: TypeAlias = Floats
 """Complex points, clockwise on the screen, the last joined to the first."""
@@ -26,13 +27,12 @@ def shifted(values: Floats, by: int) -> Floats:
 
 def resample_path(path: Curve, count: int) -> Curve:
     """Evenly spaced points along an open path, both ends included."""
-    along = np.concatenate(([0], np.cumsum(np.abs(path[1:] - path[:-1]))))
-    return np.interp(np.arange(count) * (along[-1] / (count - 1)), along, path)
+    return native.resample(path, count, closed=False)
 
 
 def resample(curve: Curve, count: int) -> Curve:
     """Evenly spaced points round a closed curve, from its first."""
-    return resample_path(np.concatenate((curve, curve[:1])), count + 1)[:-1]
+    return native.resample(curve, count, closed=True)
 
 
 @cache
@@ -48,8 +48,8 @@ def smooth(curve: Curve, sigma: float) -> Curve:
 
 def turning(curve: Curve, span: int) -> Floats:
     """The angle between the chords `span` points before and after; positive where convex."""
-    onward = shifted(curve, span) - curve
-    return np.angle(onward * shifted(onward, -span).conj())
+    turns: Floats = native.turnings(curve, [span])[0]
+    return turns
 
 
 def winding(curve: Curve, span: int) -> Floats:
@@ -75,13 +75,12 @@ def sectors(curve: Curve) -> Floats:
 
 
 def area(curve: Curve) -> float:
-    return float(sectors(curve).sum())
+    return native.area(curve)
 
 
 def perimeter(curve: Curve) -> float:
-    return float(np.abs(shifted(curve, 1) - curve).sum())
+    return native.perimeter(curve)
 
 
 def centroid(curve: Curve) -> complex:
-    weights = sectors(curve)
-    return complex(weights @ (curve + shifted(curve, 1)) / (3 * weights.sum()))
+    return native.centroid(curve)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from leafkey.arrays import Floats, Mask, Picture, Points
+from leafkey.native import vision as native
 from leafkey.vision.ground import Ground, fit_ground, opponent_colours
 from leafkey.vision.leaf import Flaw
 
@@ -60,23 +61,22 @@ def _locate_within(colours: Floats, region: Mask | None) -> Location | None:
     ridges = cv2.morphologyEx(contrast, cv2.MORPH_TOPHAT, _JOIN)
     stalks = (ridges > max(0.3 * threshold, 0.03 + 4 * ground.roughness)).view(np.uint8)
     joined = cv2.dilate(found | stalks, _JOIN)
-    count, labels, boxes, centres = cv2.connectedComponentsWithStats(joined)
-    if not found.any():
+    if not cv2.countNonZero(found):
         return None
-    members = labels[found > 0]
-    areas = np.bincount(members, minlength=count)
-    masses = np.bincount(members, np.minimum(contrast[found > 0], 3 * threshold) ** 2, count)
-    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-    contact = np.bincount(rim, minlength=count) / (2 * (boxes[:, 2] + boxes[:, 3]))
-    off_centre = np.hypot(*(centres / labels.shape[::-1] - 0.5).T)
+    count, labels = cv2.connectedComponents(joined)
+    blobs = native.measure_blobs(labels, count - 1, contrast, threshold)
+    across, down = blobs["right"] - blobs["left"], blobs["bottom"] - blobs["top"]
+    masses, contact = blobs["mass"], blobs["on_frame"] / (2 * (across + down))
+    rows, columns = labels.shape
+    x, y = blobs["x"] / blobs["pixels"] / columns, blobs["y"] / blobs["pixels"] / rows
     # Table edges, fingers and the photographer's shadow come in from the frame.
-    claims = masses * np.exp(-4 * contact - 5 * off_centre**2)
-    claims[0] = 0
-    best = int(np.argmax(claims))
-    if areas[best] < _LEAST_AREA:
+    claims = masses * np.exp(-4 * contact - 5 * ((x - 0.5) ** 2 + (y - 0.5) ** 2))
+    best = int(claims.argmax())
+    area = int(blobs["area"][best])
+    if area < _LEAST_AREA:
         return None
 
-    mask = cv2.compare(labels, np.full_like(labels, best), cv2.CMP_EQ)
+    mask = (labels == best + 1).view(np.uint8) * np.uint8(255)
     tight = cv2.erode(mask, _JOIN)
     contours, _ = cv2.findContours(tight, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     outline = max(contours, key=cv2.contourArea)[:, 0].astype(np.float32)
@@ -84,12 +84,12 @@ def _locate_within(colours: Floats, region: Mask | None) -> Location | None:
     rivals = (masses > 0.15 * masses[best]) & (contact < 0.1)
     rivals[best] = False
     found = found & mask
-    touching = max(np.count_nonzero(side) for side in (found[0], found[-1], *found[:, [0, -1]].T))
+    touching = max(map(np.count_nonzero, (found[0], found[-1], found[:, 0], found[:, -1])))
     checks = {
         Flaw.BUSY_GROUND: ground.roughness > _ROUGHEST_PLAIN_GROUND,
         Flaw.SEVERAL: rivals.any(),
-        Flaw.CUT_OFF: touching > 0.33 * np.sqrt(areas[best]),
-        Flaw.TOO_SMALL: max(boxes[best, 2:4]) < 0.14 * THUMBNAIL_SIDE,
+        Flaw.CUT_OFF: touching > 0.33 * area**0.5,
+        Flaw.TOO_SMALL: max(across[best], down[best]) < 0.14 * THUMBNAIL_SIDE,
     }
     return Location(ground, threshold, mask, outline, tuple(f for f in checks if checks[f]))
 

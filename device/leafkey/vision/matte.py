@@ -107,17 +107,12 @@ def refine(crop: Picture, cells: Picture, leaf: Mask, stalks: Mask) -> Mask:
     anything = leaf | stalks
     near = cv2.dilate(anything, _SQUARE)
     inner = cv2.erode(leaf, _CROSS)
-    trimap = np.where(near, np.uint8(_IN_DOUBT), np.uint8(0)) | cv2.erode(inner, _CROSS)
+    trimap = cv2.threshold(near, 0, _IN_DOUBT, cv2.THRESH_BINARY)[1] | cv2.erode(inner, _CROSS)
 
-    colours = cv2.cvtColor(cells, cv2.COLOR_BGR2BGRA).astype(np.float32)
-    colours[..., 3] = 1
     # Cells on the edge hold some of each, so they count only where nothing purer is near.
     leaf_weight = cv2.addWeighted(inner, 0.97, anything, 0.03, 0)
     ground_weight = cv2.addWeighted(~cv2.dilate(anything, _CROSS), 0.9, ~anything, 0.1, 0)
-    leaf_colour, ground_colour = (
-        cv2.blur(colours * weight[..., None], (5, 5)) for weight in (leaf_weight, ground_weight)
-    )
     # A faint streak is more often a shadow than a stalk, so lean towards the blade's own colour.
-    leaf_colour = cv2.add(leaf_colour, np.multiply(cv2.mean(colours, leaf), _BLADE_PRIOR))
-    trimap[ground_colour[..., 3] < 0.01] = 255
-    return native.matte(crop, trimap, leaf_colour, ground_colour, CELL)
+    blade = (*cv2.mean(cells, leaf)[:3], cv2.countNonZero(leaf) > 0)
+    prior = [_BLADE_PRIOR * part for part in blade]
+    return native.cover(crop, cells, trimap, (leaf_weight, ground_weight), prior)

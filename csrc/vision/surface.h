@@ -1,0 +1,50 @@
+/* The blade's surface. The rules of vision.h hold here too.
+ *
+ * `zones` has a byte a pixel: 0 off the blade, and from 1 up on it.
+ */
+#ifndef LEAFKEY_VISION_SURFACE_H
+#define LEAFKEY_VISION_SURFACE_H
+
+#include "vision.h"
+
+/* cffi begin */
+
+enum { LK_CLASSES = 10, LK_MOST_ZONES = 18, LK_MOMENTS = 5 };
+
+/* Takes `local` from `light` on the blade, and sets the rest to 0. */
+void lk_flatten(lk_isa isa, float *light, const float *local, const uint8_t *zones, int count);
+
+/* Clips `relief` to within `limit` of 0. Returns its mean magnitude on the blade, or 0 if none. */
+double lk_clip_relief(lk_isa isa, float *relief, const uint8_t *zones, int count, float limit);
+
+/* Blurs by 1 3 3 1 both ways, mirrored at the frame, into `width` / 2 x `height` / 2. */
+void lk_reduce(lk_isa isa, const float *image, int width, int height, float *half);
+
+/* Eight neighbours: `straight` pixels away along the axes, `diagonal` along both at the corners. */
+typedef struct {
+    int straight, diagonal;
+} lk_ring;
+
+/* Counts the blade's local binary patterns by Ojala's classes, into counts[dark][LK_CLASSES].
+ *
+ * A neighbour sets a bit of the bright pattern if it exceeds the centre by more than `margin`,
+ * and of the dark pattern if it falls as far below. A pattern's class is the length of its one
+ * run of set bits, or 9 for several runs. Returns 0, or -1 unless 0 <= diagonal <= straight.
+ */
+int lk_count_grain(lk_isa isa, const uint8_t *grey, const uint8_t *zones, int width, int height,
+                   lk_ring ring, uint8_t margin, int32_t *counts);
+
+/* Sums the strength and direction of the lines in a picture, zone by zone.
+ *
+ * A line is where the second derivative is much greater one way than the other. Its weight is
+ * that difference squared, up to `strongest` squared. With t the angle of its cross-section from
+ * the x axis, the weight times (1, cos 2t, sin 2t, cos 4t, sin 4t) is summed into
+ * sums[zone - 1][darker than its sides][LK_MOMENTS]. `pixels` gets each zone's size. Both arrays
+ * have LK_MOST_ZONES entries, and higher zones are passed over.
+ */
+void lk_sum_veins(lk_isa isa, const uint8_t *grey, const uint8_t *zones, int width, int height,
+                  float strongest, float *sums, int32_t *pixels);
+
+/* cffi end */
+
+#endif
