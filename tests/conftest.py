@@ -8,6 +8,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Where everything is meant to be installed, a skipped test is a failed one."""
+    report = yield
+    if report.skipped and os.environ.get("LEAFKEY_TEST_NO_SKIPS"):
+        report.outcome = "failed"
+    return report
+
+
 @pytest.fixture(scope="session")
 def real_leaves():
     """The folder that holds plantleaves, kew100 and the other labelled sets."""

@@ -1,0 +1,9 @@
+from leafkey.dataset import read_dataset
+from leafkey.evaluation.splits import by_folds
+from leafkey.evaluation.trial import evaluate
+from leafkey.methods.table import method_named
+
+
+def test_fused_on_the_kew_folds(real_leaves):
+    split = by_folds(read_dataset(real_leaves / "kew100").samples)
+    assert evaluate(split, method_named("fused")).hits(1).mean() >= 0.96
