@@ -3,17 +3,16 @@
 import pytest
 
 from leafkey.dataset import read_dataset
-from leafkey.evaluation import trial
 from leafkey.evaluation.splits import at_random, by_folds, of_leaf_form
+from leafkey.evaluation.trial import evaluate_together
 from leafkey.methods.table import method_named
 from leafkey.training.trainer import training_recipe
 
 
-@pytest.fixture(autouse=True)
-def _described_once(monkeypatch):
-    """What `fused` describes holds all that the other methods need, so they can share its cache."""
+def evaluate(split, method, rotate=False):
+    """What `fused` describes holds all that the other methods need, so they share its cache."""
     recipe = training_recipe([method_named("fused")])
-    monkeypatch.setattr(trial, "training_recipe", lambda methods: recipe)
+    return evaluate_together(split, [method_named(method)], recipe, "plain", rotate, print)[0]
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +21,7 @@ def plantleaves(real_leaves):
 
 
 def test_fused_on_turned_leaves_of_new_trees(plantleaves):
-    results = trial.evaluate(by_folds(plantleaves.samples), method_named("fused"), rotate=True)
+    results = evaluate(by_folds(plantleaves.samples), "fused", rotate=True)
     summary = results.summary()
     assert (summary["pictures"], summary["keeps_trees_apart"]) == (2292, True)
     assert summary["top1"] >= 0.81
@@ -33,11 +32,11 @@ def test_fused_on_turned_leaves_of_new_trees(plantleaves):
 
 
 def test_folia_on_new_trees(plantleaves):
-    results = trial.evaluate(by_folds(plantleaves.samples), method_named("folia"))
+    results = evaluate(by_folds(plantleaves.samples), "folia")
     assert results.hits(5).mean() >= 0.83
 
 
 @pytest.mark.parametrize(("method", "floor"), [("folia", 0.93), ("lms-median", 0.88)])
 def test_the_papers_methods_by_its_own_protocol(plantleaves, method, floor):
     split = at_random(of_leaf_form(plantleaves, "simple").samples)
-    assert trial.evaluate(split, method_named(method)).hits(5, "strict").mean() >= floor
+    assert evaluate(split, method).hits(5, "strict").mean() >= floor
