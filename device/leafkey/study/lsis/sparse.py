@@ -1,9 +1,11 @@
 """Sparse codes of dense patches, max-pooled over the pyramid (ScSPM)."""
 
+import warnings
 from collections.abc import Callable, Sequence
 
 import numpy as np
 from sklearn.decomposition import MiniBatchDictionaryLearning
+from sklearn.exceptions import ConvergenceWarning
 
 from leafkey.arrays import Floats, Integers
 from leafkey.methods.method import Arrays, stored
@@ -16,7 +18,7 @@ _AXES = 96
 _STEPS = 12
 _PICTURES, _PATCHES = 400, 8000
 """How many of each the dictionary is learnt from, at most."""
-_BATCH = 256
+_BATCH, _SWEEPS = 512, 8
 
 
 def sparse_codes(patches: Floats, atoms: Floats, overlaps: Floats, steps: int = _STEPS) -> Floats:
@@ -63,9 +65,13 @@ def fit_dictionary(greys: Sequence[Integers]) -> Arrays:
         dict_init=reduced[-count:],
         batch_size=_BATCH,
         max_iter=1,
+        transform_max_iter=_SWEEPS,
         random_state=0,
     )
-    atoms = learner.fit(reduced[: 6 * count]).components_
+    with warnings.catch_warnings():
+        # Rough codes teach as good a dictionary as exact ones, which take many times longer.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        atoms = learner.fit(reduced[: 6 * count]).components_
     arrays = {"scspm.centre": centre, "scspm.axes": axes, "scspm.atoms": atoms}
     return {name: array.astype(np.float16) for name, array in arrays.items()}
 

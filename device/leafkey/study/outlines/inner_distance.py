@@ -1,5 +1,7 @@
 """Inner-distance shape contexts (IDSC): the outline as seen along paths that stay in the leaf."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.sparse.csgraph import floyd_warshall
 
@@ -20,19 +22,18 @@ def sight_lines(polygon: Curve) -> Integers:
     """Which pairs of corners a straight line joins without leaving the polygon."""
     chords = (polygon - polygon[:, None]).astype(np.complex64)
     x, y = chords.real, chords.imag
-    # sides[i, j, k]: on which side of the line from i to j corner k lies.
-    areas = x[:, :, None] * y[:, None] - y[:, :, None] * x[:, None]
-    tolerance = 1e-6 * np.abs(chords).max() ** 2
-    sides = (areas > tolerance).view(np.int8) - (areas < -tolerance).view(np.int8)
+    # sides[i, j, k]: whether corner k is to the right of the line from i to j.
+    sides = x[:, :, None] * y[:, None] > y[:, :, None] * x[:, None]
     corners = np.arange(len(polygon))
-    following = shifted(corners, 1)
-    edge_sides = sides[corners, following].T
-    crossed = (sides * shifted(sides, 1) < 0) & (edge_sides[:, None] * edge_sides < 0)
+    following, preceding = shifted(corners, 1), shifted(corners, -1)
+    after, before = sides[corners, following], sides[preceding, corners]
 
-    after, before = sides[corners, following] >= 0, sides[shifted(corners, -1), corners] >= 0
+    crossed = (sides != shifted(sides, 1)) & (after.T[:, None] != after.T)
+    for own_edges in (corners, preceding):
+        crossed[corners, :, own_edges] = crossed[:, corners, own_edges] = False
     convex = before[corners, following][:, None]
-    inward = np.where(convex, after & before, after | before)
-    clear: Integers = inward & inward.T & ~crossed.any(axis=2)
+    clear: Integers = np.where(convex, after & before, after | before) & ~crossed.any(axis=2)
+    clear = clear & clear.T
     # Smoothing can make a thin part cross itself, and its edges must still join up.
     clear[corners, following] = clear[following, corners] = True
     return clear
@@ -72,6 +73,30 @@ def alignments(contexts: Floats) -> Floats:
     grid = contexts.reshape(POINTS, RINGS, SECTORS)
     orders = (np.arange(POINTS) + np.arange(POINTS)[:, None]) % POINTS
     return np.concatenate((grid[orders], grid[-orders, :, ::-1])).reshape(2 * POINTS, -1)
+
+
+def loose_matcher(known: Floats) -> Callable[[Floats], Floats]:
+    """From a leaf's contexts to its squared distance from each row of `known`, at the best
+    alignment. Each point may pair with the one before or after its own, since teeth and bites
+    move the points of one leaf along the outline.
+    """
+    by_point = known.reshape(-1, POINTS, RINGS * SECTORS).transpose(1, 2, 0).copy()
+    points = np.arange(POINTS)
+
+    def distances(contexts: Floats) -> Floats:
+        both_ways = alignments(contexts)[[0, POINTS]].reshape(2 * POINTS, -1)
+        products = both_ways @ by_point
+        loose = np.maximum(
+            products, np.maximum(products[points - 1], products[points - POINTS + 1])
+        )
+        # By the known leaf's point, the way round, this leaf's point, and the known leaf.
+        loose = loose.reshape(POINTS, 2, POINTS, -1)
+        totals = sum(loose[points + at - POINTS, :, at] for at in points)
+        # Every context has unit length.
+        squared: Floats = 2 * (POINTS - np.max(totals, axis=(0, 1)))
+        return squared
+
+    return distances
 
 
 def _split(shares: Floats, bins: int) -> Floats:

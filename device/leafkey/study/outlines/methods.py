@@ -16,7 +16,7 @@ CSSP_MATCHING = _CSSP.matching_method(usual=(1.5, -5))
 HOCS = _HOCS.average_method(usual=(10, -7))
 HOCS_MATCHING = _HOCS.matching_method(usual=(10, -6))
 IDSC = _IDSC.average_method(usual=(6, -8))
-IDSC_MATCHING = _IDSC.matching_method(usual=(6, -7))
+IDSC_MATCHING = replace(_IDSC, matcher=inner_distance.loose_matcher).matching_method(usual=(6, -7))
 
 
 def _bag_method(vocabulary: Arrays) -> Method:

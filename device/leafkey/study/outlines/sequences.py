@@ -17,8 +17,8 @@ from leafkey.methods.method import Arrays, Examples, Judge, Method, stored
 from leafkey.study.kernel import kernel_trials
 from leafkey.study.outlines.vectors import calibrated_method, group_starts
 
-NEIGHBOURS = 5
-_FALL_OFF, _COST = 4.0, 10.0
+NEIGHBOURS = 3
+COST = 3.0
 
 
 def _keep_margins(examples: Examples) -> Arrays:
@@ -62,8 +62,11 @@ def _neighbours(arrays: Arrays) -> Scorer:
 
 
 def similarity(distances: Floats) -> Floats:
-    """The kernel. The distance itself is none: it is 0 on the diagonal, so never definite."""
-    return np.exp(-_FALL_OFF * distances)
+    """The kernel. Normalising crowds most distances together, and the power spreads them again.
+
+    It is not quite positive definite, which libsvm's solver allows.
+    """
+    return np.exp(-(distances**4))
 
 
 def fit_duels(gram: Floats, species: Integers) -> tuple[Floats, Floats]:
@@ -73,7 +76,7 @@ def fit_duels(gram: Floats, species: Integers) -> tuple[Floats, Floats]:
     """
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes")
-        machine = SVC(C=_COST, kernel="precomputed", class_weight="balanced").fit(gram, species)
+        machine = SVC(C=COST, kernel="precomputed", class_weight="balanced").fit(gram, species)
     count = species.max() + 1
     sign = -1 if count == 2 else 1  # scikit-learn turns the two-class case round.
     own = species[machine.support_, None]

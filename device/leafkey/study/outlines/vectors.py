@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafkey.arrays import Floats, Integers
-from leafkey.descriptors.description import Descriptor
+from leafkey.descriptors.description import Description, Descriptor
 from leafkey.errors import FloraError
 from leafkey.methods.calibration import Scorer, calibrate, calibrated
 from leafkey.methods.folia import surface_distances
@@ -83,12 +83,24 @@ class Space:
     alignments: Callable[[Floats], Floats] = np.atleast_2d
     """A row for each way in which a vector may be read."""
     of_unlike_values: bool = False
+    matcher: Callable[[Floats], Callable[[Floats], Floats]] | None = None
+    """Gives the squared distances to stored vectors, in place of the rigid ones."""
 
     def average_method(self, usual: tuple[float, float]) -> Method:
         return self._method(self.descriptor.name, lambda group: self.average(group)[None], usual)
 
     def matching_method(self, usual: tuple[float, float]) -> Method:
         return self._method(f"{self.descriptor.name}-matching", lambda group: group, usual)
+
+    def _rigid_matcher(self, known: Floats) -> Callable[[Floats], Floats]:
+        squares = (known**2).sum(axis=1)
+
+        def distances(vector: Floats) -> Floats:
+            products = (self.alignments(vector) @ known.T).max(axis=0)
+            squared: Floats = squares - 2 * products + vector @ vector
+            return squared
+
+        return distances
 
     def average(self, group: Floats) -> Floats:
         """Each member is turned to fit a first average, and they are averaged again."""
@@ -114,14 +126,13 @@ class Space:
             units = stored(arrays, f"{name}.units", self.size).astype(np.float32)
             vectors = stored(arrays, f"{name}.vectors", None, self.size) / units
             starts = group_starts(arrays, f"{name}.counts", len(vectors))
-            squares = (vectors**2).sum(axis=1)
+            distances = (self.matcher or self._rigid_matcher)(vectors)
 
-            def distances(vector: Floats) -> Floats:
-                ways = self.alignments(vector / units)
-                squared = squares - 2 * (ways @ vectors.T).max(axis=0) + ways[0] @ ways[0]
+            def score(description: Description) -> Floats:
+                squared = distances(description[self.descriptor.name] / units)
                 nearest: Floats = np.sqrt(np.minimum.reduceat(squared, starts).clip(0))
-                return nearest
+                return -nearest[None]
 
-            return lambda each: -distances(each[self.descriptor.name])[None]
+            return score
 
         return calibrated_method(name, self.descriptor, fit, scorer, usual)
