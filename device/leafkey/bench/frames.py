@@ -31,11 +31,19 @@ _KEYS = Keys(up="Finds", down="Menu", ok="Identify")
 def time_stages(
     recogniser: Recogniser, shots: Sequence[Shot], size: Size, budget: Budget
 ) -> Stopwatch:
-    """The stages that need only the processor. They take turns, as on the device."""
+    time_frame, watch = frame_timer(recogniser, size), Stopwatch()
+    time_frame(Stopwatch(), shots[0].jpeg)
+    for number in budget.rounds(_MOST_FRAMES):
+        time_frame(watch, shots[number % len(shots)].jpeg)
+    return watch
+
+
+def frame_timer(recogniser: Recogniser, size: Size) -> Callable[[Stopwatch, bytes], None]:
+    """Takes one JPEG through the stages that need only the processor, in the device's order."""
     method = method_named(recogniser.method)
     classify = classifier(recogniser.flora, recogniser.method)
 
-    def run(watch: Stopwatch, jpeg: bytes) -> None:
+    def time_frame(watch: Stopwatch, jpeg: bytes) -> None:
         # A first decode is slowed by cold caches, which would flatter every ratio.
         decode(jpeg)
         picture = watch.time("decode", decode, jpeg)
@@ -48,11 +56,7 @@ def time_stages(
         description = watch.time("describe", describe, subject, method.descriptors)
         watch.time("classify", classify, description)
 
-    run(Stopwatch(), shots[0].jpeg)
-    watch = Stopwatch()
-    for number in budget.rounds(_MOST_FRAMES):
-        run(watch, shots[number % len(shots)].jpeg)
-    return watch
+    return time_frame
 
 
 def time_viewfinder(

@@ -6,7 +6,9 @@ from functools import partial
 from typing import TypeAlias
 
 from leafkey.arrays import Floats
+from leafkey.bench.classifiers import PAPER_SPECIES
 from leafkey.bench.timing import Budget, best_seconds
+from leafkey.flora.files import load_flora
 from leafkey.margin.distance import SequenceBank, Weights
 from leafkey.margin.sequence import Symbols
 from leafkey.native.edit import KERNELS
@@ -28,6 +30,12 @@ class Workload:
     def cells(self) -> int:
         """Those of the full tables. Padding does not add to it, nor does skipping take from it."""
         return sum(map(len, self.queries)) * sum(map(len, self.members))
+
+
+def paper_workload(queries: Sequence[Symbols]) -> Workload:
+    """Against as many medians as the paper had: the default flora's, which are of real leaves."""
+    flora = load_flora()
+    return Workload(queries, (flora.medians * PAPER_SPECIES)[:PAPER_SPECIES], flora.weights)
 
 
 def kernel_contenders(workload: Workload) -> dict[str, Contender]:

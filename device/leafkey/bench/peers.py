@@ -19,6 +19,8 @@ from leafkey.margin.sequence import Symbols
 def peer_contenders(workload: Workload) -> dict[str, Contender]:
     """Those of aeon and dtaidistance that are installed."""
     queries, members = _as_series(workload.queries), _as_series(workload.members)
+    if not (queries and members):
+        return {}
     peers = {"aeon": _erp, "dtaidistance": _dtw}
     return {name: prepare(queries, members) for name, prepare in peers.items() if find_spec(name)}
 

@@ -107,8 +107,8 @@ class Report:
         plain = {
             "Picture to answer": ms("answer"),
             standing_in("Viewfinder", "capture", "panel"): f"{figure(rate)} frames/s",
-            standing_in("Camera frame", "capture"): ms("capture"),
-            standing_in("Panel transfer", "panel"): ms("panel"),
+            standing_in("Camera", "capture"): ms("capture"),
+            standing_in("Panel", "panel"): ms("panel"),
             "Start to first answer": f"{figure(self.startup.first_answer_ms / 1e3)} s",
             "Memory for an answer": peak and f"{figure(peak / 1e6)} MB",
             "Temperature": self.after.celsius and f"{self.after.celsius:.0f} °C",

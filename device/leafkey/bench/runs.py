@@ -32,7 +32,7 @@ def read_run(path: Path) -> Run:
     try:
         with path.open(encoding="utf-8-sig") as file:
             saved = json.loads(file.read(MAX_BYTES), parse_int=float)
-        run = dict(_flatten(saved))
+        run: Run = dict(_flatten(saved))
     except OSError as error:
         raise LeafkeyError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:

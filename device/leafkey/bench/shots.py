@@ -1,6 +1,7 @@
 """The pictures that are timed: drawn leaves, or the user's own, kept as small JPEGs."""
 
 import random
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from leafkey.specimens import SPECIMENS, draw_specimen
 from leafkey.vision.picture import is_picture_file, read_picture
 from leafkey.vision.segment import find_leaf
 
-MOST_PICTURES = 60
+_MOST_PICTURES = 60
 LONGEST_SIDE = 800
 _QUALITY = 90
 
@@ -38,25 +39,32 @@ def drawn_shots(budget: Budget) -> list[Shot]:
     return [_shot(_encode(picture)) for picture in pictures]
 
 
-def folder_shots(folder: Path, budget: Budget) -> tuple[list[Shot], list[str]]:
+def folder_shots(
+    folder: Path, budget: Budget, most: int = _MOST_PICTURES
+) -> tuple[list[Shot], list[str]]:
     """A fixed sample of the pictures at any depth, and a line about each that was left out."""
     try:
         paths = list(filter(is_picture_file, files_under(folder)))
     except OSError as error:
         raise DataError(f"cannot read {error.filename}: {error.strerror}") from None
     random.Random(0).shuffle(paths)
-    shots, left_out = [], []
-    for at in budget.rounds(min(len(paths), MOST_PICTURES)):
-        try:
-            shots.append(_shot(_as_frame(paths[at])))
-        except NoLeafError:
-            left_out.append(f"{paths[at]} shows no leaf")
-        except PictureError as error:
-            left_out.append(str(error))
+    left_out: list[str] = []
+    usable = _usable(paths[:most], left_out)
+    shots = [shot for _, shot in zip(budget.rounds(most), usable, strict=False)]
     if not shots:
         cause = left_out[0] if left_out else "it holds no pictures"
         raise DataError(f"{folder} needs pictures of single leaves, but {cause}")
     return shots, left_out
+
+
+def _usable(paths: Sequence[Path], left_out: list[str]) -> Iterator[Shot]:
+    for path in paths:
+        try:
+            yield _shot(_as_frame(path))
+        except NoLeafError:
+            left_out.append(f"{path} shows no leaf")
+        except PictureError as error:
+            left_out.append(str(error))
 
 
 def _as_frame(path: Path) -> bytes:

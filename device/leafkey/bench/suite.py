@@ -7,10 +7,10 @@ from pathlib import Path
 
 import cv2
 
-from leafkey.bench.classifiers import PAPER_SPECIES, time_scaling
+from leafkey.bench.classifiers import time_scaling
 from leafkey.bench.footprint import measure_footprint
 from leafkey.bench.frames import Capture, Show, Size, time_stages, time_viewfinder
-from leafkey.bench.kernels import Workload, cell_rates, kernel_contenders
+from leafkey.bench.kernels import cell_rates, kernel_contenders, paper_workload
 from leafkey.bench.machine import handicaps, read_condition, read_machine
 from leafkey.bench.memory import peak_bytes
 from leafkey.bench.peers import peer_contenders
@@ -19,7 +19,6 @@ from leafkey.bench.shots import Shot, decode, drawn_shots, folder_shots
 from leafkey.bench.startup import time_startup
 from leafkey.bench.sustained import sustain
 from leafkey.bench.timing import Budget, Stage
-from leafkey.flora.files import load_flora
 from leafkey.hardware.rgb565 import rgb565
 from leafkey.hardware.screen import DEFAULT_SIZE
 from leafkey.recogniser import Recogniser
@@ -98,10 +97,7 @@ def run_benchmark(
 
 
 def _time_kernels(shots: Sequence[Shot], budget: Budget) -> dict[str, float]:
-    """Always against the default flora's medians, which come from real leaves."""
-    flora = load_flora()
-    members = (flora.medians * PAPER_SPECIES)[:PAPER_SPECIES]
-    workload = Workload([shot.margin for shot in shots[:_MOST_QUERIES]], members, flora.weights)
+    workload = paper_workload([shot.margin for shot in shots[:_MOST_QUERIES]])
     return cell_rates(workload, kernel_contenders(workload) | peer_contenders(workload), budget)
 
 
