@@ -16,7 +16,7 @@ from tests.handheld.rig import Rig
 TARGET = Path(__file__).parents[2] / "docs" / "images" / "screens.png"
 SPECIES, SEED = "Acer platanoides", 0
 # The presses that lead from each screen to the next.
-STEPS = ("", "ok", "up", "down,down", "back,down,up,ok,ok", "back,back,back,back,down")
+STEPS = ("", "ok", "up", "down", "back,down,up,ok,ok", "back,back,back,back,down")
 SIZE, COLUMNS, BEZEL, GAP = (640, 480), 3, 14, 28
 
 

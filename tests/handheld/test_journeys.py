@@ -262,9 +262,9 @@ def test_status_shows_every_part_and_the_viewfinder_what_is_urgent(rig, monkeypa
 def fake_benchmark(monkeypatch):
     bench = SimpleNamespace(go_on=threading.Event(), finished=False)
 
-    def run_benchmark(recogniser, capture, show, progress):
+    def run_benchmark(recogniser, capture, show, progress, size):
         bench.picture = capture()
-        show(Image.new("RGB", (100, 100)))
+        show(Image.new("RGB", size))
         progress(0.5)
         bench.go_on.wait(120)
         progress(1.0)

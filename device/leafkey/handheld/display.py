@@ -28,7 +28,7 @@ class Display:
         self._retry_after = retry_after
         self._retry_at = 0.0
         self._panel: Screen | None = None
-        self._size = DEFAULT_SIZE
+        self.size = DEFAULT_SIZE
         self._scene: Scene | None = None
         self._dimmed = False
         # The benchmark sends pictures from its own thread.
@@ -36,7 +36,7 @@ class Display:
 
     def pixels(self, size: tuple[int, int]) -> tuple[int, int]:
         """How large to make a picture that a screen will draw at `size`."""
-        scale = scale_for(self._size)
+        scale = scale_for(self.size)
         return round(size[0] * scale), round(size[1] * scale)
 
     def present(self, scene: Scene, dimmed: bool = False) -> None:
@@ -48,7 +48,7 @@ class Display:
                     panel.dim(dimmed)
                     self._dimmed = dimmed
                 if scene != self._scene:
-                    self.show(scene.render(self._size))
+                    self.show(scene.render(self.size))
                     self._scene, self.fault = scene, ""
             except LeafkeyError as error:
                 self._fail(error)
@@ -58,8 +58,8 @@ class Display:
         with self._lock:
             self._scene = None
             if self._panel:
-                fits = image.size == self._size
-                self._panel.show(image if fits else ImageOps.pad(image, self._size))
+                fits = image.size == self.size
+                self._panel.show(image if fits else ImageOps.pad(image, self.size))
 
     def close(self) -> None:
         with self._lock:
@@ -75,7 +75,7 @@ class Display:
         except LeafkeyError as error:
             self._fail(error)
         if self._panel:
-            self._size = self._panel.size
+            self.size = self._panel.size
         return self._panel
 
     def _fail(self, error: LeafkeyError) -> None:

@@ -82,6 +82,7 @@ class Benchmarking(View):
             capture=self._capture if filming else None,
             show=show,
             progress=progress,
+            size=self.kit.display.size,
         )
         return [self._choice(*headline) for headline in report.headlines()]
 
