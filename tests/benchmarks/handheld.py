@@ -20,7 +20,6 @@ from pathlib import Path
 from leafkey.handheld.display import Display
 from leafkey.handheld.kit import Kit
 from leafkey.handheld.loop import Handheld
-from leafkey.handheld.start import tune_process
 from leafkey.hardware.clock import Clock
 from leafkey.hardware.host import PretendHost
 from leafkey.hardware.keys import parse_presses
@@ -29,6 +28,7 @@ from leafkey.hardware.position import FixedLocator
 from leafkey.hardware.rgb565 import rgb565
 from leafkey.hardware.screen import MemoryScreen
 from leafkey.journal import Journal
+from leafkey.process import tune_process
 from leafkey.shelf import Shelf
 from leafkey.specimens import draw_specimen
 

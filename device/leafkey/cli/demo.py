@@ -18,7 +18,7 @@ def command(port: int, no_browser: bool) -> None:
     # Here, so that `leafkey --help` need not load the whole device.
     from leafkey.demo.simulator import Simulator
     from leafkey.demo.site import demo_site, tray_leaf
-    from leafkey.handheld.start import stopping_on_signals
+    from leafkey.process import stopping_on_signals
     from leafkey.web.server import Server
 
     with tempfile.TemporaryDirectory(prefix="leafkey-demo-") as folder:

@@ -1,11 +1,7 @@
 """Putting the device together from its settings, once the first screen is up."""
 
-import ctypes
 import logging
-import platform
-import signal
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -22,12 +18,11 @@ from leafkey.hardware.gpsd import open_locator
 from leafkey.hardware.host import open_host
 from leafkey.hardware.keys import Press
 from leafkey.journal import Journal
+from leafkey.process import stopping_on_signals, tune_process
 from leafkey.settings import Settings, WebSettings
 from leafkey.shelf import Shelf
 
 log = logging.getLogger(__name__)
-
-M_ARENA_MAX = -8
 
 
 def run_device(
@@ -73,28 +68,6 @@ def run_device(
             parts.enter_context(_owner_pages(kit, settings.web))
         with stopping_on_signals(handheld.stop):
             handheld.run(script)
-
-
-def tune_process() -> None:
-    """To be called before any thread starts."""
-    # Pillow lets go of the interpreter lock at each stroke. At Python's usual 5 ms, getting it
-    # back from a busy worker would cost more than the drawing.
-    sys.setswitchinterval(0.0005)
-    # With a heap for each thread, every worker keeps the most that it ever used: 30 MB in all.
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-
-
-@contextmanager
-def stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
-    """Lets Ctrl-C and systemd end the loop between turns, so that a save in hand is finished."""
-    numbers = (signal.SIGINT, signal.SIGTERM)
-    before = [signal.signal(number, lambda *_: stop()) for number in numbers]
-    try:
-        yield
-    finally:
-        for number, handler in zip(numbers, before, strict=True):
-            signal.signal(number, handler)
 
 
 @contextmanager
