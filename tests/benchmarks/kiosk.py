@@ -28,6 +28,7 @@ from leafkey.hardware.recordings import Recording
 from leafkey.hardware.screen import MemoryScreen
 from leafkey.hardware.stills import StillCamera
 from leafkey.kiosk.start import run_kiosk
+from leafkey.process import tune_process
 from leafkey.settings import parse_settings
 from leafkey.shelf import Shelf
 from leafkey.specimens import SPECIMENS
@@ -59,21 +60,22 @@ def free_port():
 
 
 def open_pages(port, ready):
-    """One page asks for much and reads nothing. The rest do what live.js does, at its fastest."""
+    """One page asks for much and reads nothing. The rest do what live.js does."""
     stalled = socket.create_connection(("127.0.0.1", port))
     stalled.sendall(b"GET /fonts/bold.ttf HTTP/1.1\r\n\r\n" * 200)
 
     def poll():
         connection, tag = http.client.HTTPConnection("127.0.0.1", port), ""
+        state = "empty"
         while True:
             connection.request("GET", f"/news?seen={tag}")
             response = connection.getresponse()
             tag = response.headers.get("X-Tag", tag)
-            if (body := response.read()) and json.loads(body)["state"] == "leaf":
+            if (body := response.read()) and (state := json.loads(body)["state"]) == "leaf":
                 connection.request("GET", "/tray.jpg")
                 connection.getresponse().read()
             ready.set()
-            time.sleep(0.15)
+            time.sleep(0.25 if state in ("hand", "settling") else 0.5)
 
     for _ in range(PAGES - 1):
         threading.Thread(target=poll).start()
@@ -155,4 +157,5 @@ def memory_growth():
 
 
 if __name__ == "__main__":
+    tune_process()
     sys.exit(not all([memory_growth(), idle_share(), delay_from_pages()]))

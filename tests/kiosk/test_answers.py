@@ -145,10 +145,11 @@ def test_a_missing_camera_is_announced_and_a_hung_one_ends_the_run(rig):
     def read(timeout):
         camera.status = CameraStatus(state := next(states), f"it is {state}")
 
-    camera.read = read
+    camera.read, told = read, []
+    watchdog = SimpleNamespace(pulse=lambda: None, status=told.append)
     with rig.answerer() as answerer, pytest.raises(HardwareError, match="it is stuck"):
-        Kiosk(camera, answerer, rig.bulletin).run(threading.Event(), Watchdog())
-    assert rig.bulletin.news.fault == "it is missing"
+        Kiosk(camera, answerer, rig.bulletin).run(threading.Event(), watchdog)
+    assert rig.bulletin.news.fault == told[-1] == "it is missing"
 
 
 def test_a_screen_that_failed_is_tried_again_and_ends_on_the_latest_news(rig):

@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import signal
 import sys
 import threading
 from contextlib import closing
@@ -14,6 +13,7 @@ from typing import Any
 import click
 
 from leafkey.cli.data_folder import data_option
+from leafkey.process import stopping_on_signals, tune_process
 from leafkey.settings import load_settings
 
 
@@ -63,9 +63,8 @@ def command(
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             stop.set()
 
-    for request in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(request, lambda *_: stop.set())
-    with closing(open_camera(camera, settings)) as opened:
+    tune_process()
+    with stopping_on_signals(stop.set), closing(open_camera(camera, settings)) as opened:
         run_kiosk(settings, shelf, opened, report, stop, files)
 
 

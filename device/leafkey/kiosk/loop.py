@@ -25,8 +25,12 @@ class Kiosk:
 
     def run(self, stop: threading.Event, watchdog: Watchdog) -> None:
         """Until `stop` is set or a recording ends. Raises `HardwareError` if the camera hangs."""
+        told = ""
         while not stop.is_set():
             watchdog.pulse()
+            news = self._bulletin.news
+            if (summary := news.fault or news.storage_fault or "Ready") != told:
+                watchdog.status(told := summary)
             if frame := self._camera.read(timeout=0.5):
                 self._see(frame)
                 continue

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from leafkey.errors import FloraError
 from leafkey.explain.contrast import contrast
-from leafkey.explain.words import Phrase, describe_leaf, describe_species
+from leafkey.explain.words import UNTOOTHED, Phrase, describe_leaf, describe_species
 from leafkey.identification import Candidate, Status
 from leafkey.kiosk.bulletin import Answer, News
 from leafkey.kiosk.watcher import TrayState
@@ -42,6 +42,10 @@ class Story:
     source: str = ""
     """Which opinion this is, where there are two."""
     headline_is_latin: bool = False
+
+    @property
+    def toothed(self) -> bool:
+        return not any(clue.phrase.term in UNTOOTHED for clue in self.clues)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -59,7 +59,7 @@ class Server:
             log_socket_errors=False,
             ident="leafkey",
         )
-        self._waitress.channel_class = _limited_channel(app)
+        self._waitress.channel_class = _channel_for(app)
         self._thread = threading.Thread(target=self._waitress.run, name="web", daemon=True)
         self._thread.start()
 
@@ -90,7 +90,7 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _limited_channel(app: GuardedApp) -> type[HTTPChannel]:
+def _channel_for(app: GuardedApp) -> type[HTTPChannel]:
     """Waitress has one limit for all uploads, and stores each before the app can refuse it."""
 
     class Parser(HTTPRequestParser):
@@ -109,5 +109,11 @@ def _limited_channel(app: GuardedApp) -> type[HTTPChannel]:
 
     class Channel(HTTPChannel):
         parser_class = Parser
+
+        def writable(self) -> bool:
+            # A worker sends what it writes. Offering to help would spin this loop until it had.
+            if self.requests and self.total_outbufs_len < self.adj.outbuf_high_watermark:
+                return bool(self.will_close)
+            return bool(super().writable())
 
     return Channel

@@ -1,7 +1,7 @@
 // Polls for news. A stream would tie up one of the device's few threads for each open page.
 
 const CALM_MS = 500;
-const EAGER_MS = 150;
+const EAGER_MS = 250;
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 8000;
 
