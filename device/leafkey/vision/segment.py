@@ -9,6 +9,8 @@ from leafkey.vision.landmarks import orient
 from leafkey.vision.leaf import Flaw, Glimpse, Leaf
 from leafkey.vision.locate import locate
 from leafkey.vision.matte import Matte, plain_matte
+from leafkey.vision.natural.choice import is_plain
+from leafkey.vision.natural.path import natural_glimpse, natural_leaf
 from leafkey.vision.outline import trace_silhouette
 from leafkey.vision.petiole import find_stalk
 from leafkey.vision.quality import is_blurred, is_manufactured
@@ -19,6 +21,8 @@ _FEWEST_PIXELS = 90
 def glimpse(picture: Picture) -> Glimpse | None:
     """The leaf's rough outline, at a fraction of the cost of `find_leaf`."""
     location = locate(picture)
+    if not is_plain(picture, location):
+        return natural_glimpse(picture)
     if location is None:
         return None
     zoom = np.divide(picture.shape[1::-1], location.mask.shape[::-1], dtype=np.float32)
@@ -28,9 +32,13 @@ def glimpse(picture: Picture) -> Glimpse | None:
 def find_leaf(picture: Picture) -> Leaf:
     """The most prominent leaf in a picture. Raises `NoLeafError` if there is none."""
     location = locate(picture)
-    if location is None:
+    if is_plain(picture, location):
+        found = (plain_matte(picture, location), location.flaws) if location else None
+    else:
+        found = natural_leaf(picture)
+    if found is None:
         raise NoLeafError("no leaf found; lay one leaf flat on plain paper")
-    return leaf_in(picture, plain_matte(picture, location), location.flaws)
+    return leaf_in(picture, *found)
 
 
 def leaf_in(picture: Picture, matte: Matte, flaws: tuple[Flaw, ...]) -> Leaf:

@@ -1,0 +1,1 @@
+"""One leaf on soil, bark, grass or a hand: where no smooth surface describes the ground."""
