@@ -59,11 +59,15 @@ class Likeness:
 
     def _fits(self, other: "Likeness") -> Iterator[tuple[float, float]]:
         """In each likely pose: the share of area that differs, and the patterns' correlation."""
+        area = self.shape.sum()
+        perimeter = cv2.morphologyEx(self.shape, cv2.MORPH_GRADIENT, _SQUARE).sum() / 2
+        # A leaf of many leaflets is nearly all edge, and edges never fit exactly.
+        allowance = max(area, perimeter**2 / 50)
         for pose in self._poses(other):
             shape = _posed(other.shape, pose, self.shape)
             pattern = _posed(other.pattern, pose, self.shape)
             outside = abs(other.shape.sum() - shape.sum())
-            misfit = float((np.abs(shape - self.shape).sum() + outside) / self.shape.sum())
+            misfit = float((np.abs(shape - self.shape).sum() + outside) / allowance)
             both = (pattern != 0) & (self.pattern != 0)
             yield misfit, _correlation(pattern[both], self.pattern[both])
 

@@ -36,9 +36,9 @@ def mean_in(plane: Floats, region: Region) -> Floats:
     return np.array(cv2.mean(plane, as_bytes(region))[:3])
 
 
-def pieces(region: Region, smallest: int) -> Iterator[Region]:
+def pieces(region: Region, smallest: int, reach: int = 1) -> Iterator[Region]:
     """Largest first. Leaflets hang on stalks too thin to see, so near neighbours count as one."""
-    _, labels = cv2.connectedComponents(as_bytes(grown(region)))
+    _, labels = cv2.connectedComponents(as_bytes(grown(region, reach)))
     areas = np.bincount(labels[region].astype(np.intp))
     for label in np.argsort(-areas)[: area(areas >= smallest)]:
         yield (labels == label) & region

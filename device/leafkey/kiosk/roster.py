@@ -143,7 +143,7 @@ def _unmoved(rest: _Rest, scene: Scene, leaf: Sighting) -> bool:
         )
     # The edge of a shadow is crossing it. It will be compared again when that has passed.
     shade = scene.colours[around, 0] - rest.scene.colours[around, 0]
-    return bool(overlap > 0.75 and shade.size and np.ptp(np.percentile(shade, (5, 95))) > 0.2)
+    return bool(overlap > 0.6 and shade.size and np.ptp(np.percentile(shade, (5, 95))) > 0.2)
 
 
 def _is_covered(leaf: Sighting, scene: Scene) -> bool:

@@ -46,7 +46,7 @@ class Survey:
 def survey(scene: Scene) -> Survey:
     things = _things(scene)
     found = Survey(scene, upheaval=bool(rim(things).mean() > 0.35))
-    for thing in pieces(things, SMALLEST_LEAF):
+    for thing in pieces(things, SMALLEST_LEAF, reach=2):
         if _breadth_at_frame(thing) > _WIDEST_STALK:
             _survey_intruder(scene, thing, found)
         elif leaf := sight_leaf(scene, thing):

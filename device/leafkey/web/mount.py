@@ -52,4 +52,5 @@ class Mount:
         low, high = outline.min(axis=0), outline.max(axis=0)
         scale = 0.92 * np.min(self.size / np.maximum(high - low, 1e-6))
         placed: Points = (self.leaf.to_upright(points) - (low + high) / 2) * scale
-        return placed + np.array(self.size) / 2
+        placed += np.array(self.size) / 2
+        return placed
