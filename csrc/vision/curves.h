@@ -26,6 +26,39 @@ int lk_resample(const lk_point *path, int count, bool closed, lk_point *even, in
 int lk_turnings(lk_isa isa, const lk_point *curve, int count, const int32_t *spans, int span_count,
                 float *turns);
 
+/* Adds the sharpest turns to the `known` tips, up to `capacity`, each over `span` from the others.
+ *
+ * `bends` is the turning at a span of 1. A turn is the mean heading of the next `span` edges less
+ * that of the last, which can pass half a circle, so a hairpin is never mistaken for a slit. It
+ * must reach `least`. `winding` and `peaks` are scratch for `count` values. Returns the number of
+ * tips, or -1 unless `span` is from 1 to `count`.
+ */
+int lk_add_tips(const float *bends, int count, int span, double least, int32_t *tips, int known,
+                int capacity, double *winding, int32_t *peaks);
+
+/* One step of a zip: a pair of points that face each other. */
+typedef struct {
+    int32_t behind, ahead; /* how many points each is from the tip */
+    float gap;
+    double along; /* the lesser of their distances from the tip, by the outline */
+    lk_point middle;
+} lk_stitch;
+
+typedef struct {
+    int32_t cut, half;    /* the last stitch before it flares into the blade; one halfway there */
+    double width, neck;   /* its usual gap; the least from `half` to `cut` */
+    double chord, length; /* from tip to cut: straight; by the outline, up to 1.3 chords */
+    double near_tip, midway, near_blade; /* gaps */
+} lk_stub;
+
+/* Walks both ways from `tip`, round points `spacing` apart, until the sides part by over `widest`.
+ *
+ * `stitches` and `scratch` hold `count` values. Returns the number of stitches, 0 if the sides
+ * part at once or never, or -1 for a tip that is not on the curve.
+ */
+int lk_measure_stub(const lk_point *curve, int count, int tip, double spacing, double widest,
+                    lk_stitch *stitches, float *scratch, lk_stub *stub);
+
 /* For each row, the values that sorting would put at `ranks`. `scratch` holds `count` values.
  * A row with a NaN or an infinity gives NaN. Returns 0, or -1 for a rank outside the row. */
 int lk_order_statistics(const float *rows, int row_count, int count, const int32_t *ranks,
@@ -46,10 +79,11 @@ int lk_scale_space(lk_isa isa, const float *signal, int count, const double *sig
  * Chains may start in the first `seed_scales` rows. Each is five floats in `chains`: its index
  * when found, its index when last seen, its last scale (with a fraction for how nearly it
  * survived another), its summed curvature, and its first scale. Returns how many, at most
- * `capacity`.
+ * `capacity`. `owners` is scratch for `count` values.
  */
 int lk_link_extrema(const float *curvature, int scales, int count, const float *floors,
-                    const int32_t *reaches, int seed_scales, float *chains, int capacity);
+                    const int32_t *reaches, int seed_scales, int32_t *owners, float *chains,
+                    int capacity);
 
 /* cffi end */
 

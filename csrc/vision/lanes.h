@@ -77,7 +77,7 @@ VECTOR floats to_floats(ints values)
 /* 0, 1, 2 and so on. */
 VECTOR ints lane_numbers(void)
 {
-    return widen((const uint8_t[]){0, 1, 2, 3, 4, 5, 6, 7});
+    return NEON_OR_AVX2(((ints){0, 1, 2, 3}), ((ints){0, 1, 2, 3, 4, 5, 6, 7}));
 }
 
 /* The first, third, fifth and so on of two vectors. */
@@ -91,8 +91,16 @@ VECTOR floats evens(floats first, floats second)
 /* One channel of pixels that have three. */
 VECTOR floats load_channel(const float *pixels, int channel)
 {
-    return NEON_OR_AVX2(vld3q_f32(pixels).val[channel],
-                        _mm256_i32gather_ps(pixels + channel, (__m256i)(3 * lane_numbers()), 4));
+#ifdef LK_HAS_NEON
+    return vld3q_f32(pixels).val[channel];
+#else
+    /* No two of a channel's values share a lane, so they can be blended and then put in order. */
+    floats first = load(pixels), second = load(pixels + LANES), third = load(pixels + 2 * LANES);
+    ints lanes = lane_numbers(), kinds = {0, 1, 2, 0, 1, 2, 0, 1};
+    floats blend = _mm256_blendv_ps(third, first, (floats)(kinds == channel));
+    blend = _mm256_blendv_ps(blend, second, (floats)(kinds == (channel + 1) % 3));
+    return _mm256_permutevar8x32_ps(blend, (__m256i)(3 * lanes + channel));
+#endif
 }
 
 VECTOR floats choose(ints condition, floats yes, floats no)

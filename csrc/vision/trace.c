@@ -1,3 +1,4 @@
+/* Walks round the leaf in a matte, placing its edge between pixels. */
 #include <stddef.h>
 
 #include "vision.h"
@@ -10,21 +11,26 @@ typedef struct {
 } Matte;
 
 /* Beyond the frame is ground, so a leaf that the frame cuts still has a closed outline. */
-static inline float value_at(Matte matte, int x, int y) {
-    if (x < 0 || y < 0 || x >= matte.width || y >= matte.height) return 0.0f;
+static inline float value_at(Matte matte, int x, int y)
+{
+    if (x < 0 || y < 0 || x >= matte.width || y >= matte.height)
+        return 0.0f;
     return matte.pixels[(size_t)y * matte.width + x];
 }
 
 int lk_trace(const uint8_t *matte, int width, int height, int x, int y, float *points,
-             int capacity) {
+             int capacity)
+{
     const Matte field = {matte, width, height};
-    if (value_at(field, x, y) < LEVEL || value_at(field, x - 1, y) > LEVEL) return -1;
+    if (value_at(field, x, y) < LEVEL || value_at(field, x - 1, y) > LEVEL)
+        return -1;
 
     /* The walker stands on a leaf pixel and faces a ground pixel; the line passes between. */
     const int start_x = x, start_y = y;
     int out_x = -1, out_y = 0, count = 0;
     do {
-        if (count >= capacity) return -1;
+        if (count >= capacity)
+            return -1;
         const float inside = value_at(field, x, y);
         const float share = (inside - LEVEL) / (inside - value_at(field, x + out_x, y + out_y));
         points[2 * count] = (float)x + share * (float)out_x;

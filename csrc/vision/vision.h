@@ -19,6 +19,9 @@
 
 enum { LK_GRID = 28, LK_POWERS = 5 };
 
+/* The rounded mean of each 2 x 2 pixels of a BGR picture, into `width` / 2 x `height` / 2. */
+void lk_halve(lk_isa isa, const uint8_t *picture, int width, int height, uint8_t *half);
+
 /* A plain ground under uneven light. Its colours are lightness, yellowness and greenness. */
 typedef struct {
     /* Polynomials by channel, power of y and power of x. Both run from -1 to 1. */
@@ -80,15 +83,6 @@ void lk_cover(const uint8_t *picture, const lk_cells *cells, uint8_t *cover);
  */
 int lk_trace(const uint8_t *matte, int width, int height, int x, int y, float *points,
              int capacity);
-
-/* Walks both ways round a closed outline from `tip`, closing it like a zip.
- *
- * Each step advances whichever side keeps the two closer. It records how far each side has come
- * (`behind`, `ahead`) and the gap between them, until the gap exceeds `widest`. The three arrays
- * hold `count` values. Returns the number of steps.
- */
-int lk_zip(const float *points, int count, int tip, float widest, int32_t *behind, int32_t *ahead,
-           float *gaps);
 
 /* cffi end */
 

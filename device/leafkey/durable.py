@@ -3,7 +3,6 @@
 import errno
 import itertools
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -48,7 +47,7 @@ def durable_file(path: Path) -> Iterator[BinaryIO]:
         if path.exists() and not path.is_file():
             raise StorageError(f"{path} is a folder or a device; name a file")
         path = Path(os.path.realpath(path))  # Replace what a link points to, not the link.
-        partial = path.parent / f".{secrets.token_hex(6)}.partial"
+        partial = path.parent / f".{os.urandom(6).hex()}.partial"
         make_folder(path.parent)
         try:
             with partial.open("xb") as file:

@@ -45,7 +45,9 @@ class Arbiter:
     def __init__(self, flora: Flora, method: str, only: Collection[str] | None = None) -> None:
         self._species, self._method = flora.species, method
         self._on_site = np.array(sorted({flora.index(name) for name in only or ()}), np.intp)
-        self._genera = np.unique([one.genus for one in flora.species], return_inverse=True)[1]
+        first_of: dict[str, int] = {}
+        genera = [first_of.setdefault(one.genus, at) for at, one in enumerate(flora.species)]
+        self._genera = np.array(genera)
 
     def decide(self, evidence: Evidence, flaws: tuple[Flaw, ...], top: int) -> Identification:
         if top < 1:

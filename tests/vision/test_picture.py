@@ -3,12 +3,15 @@ import struct
 import zlib
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
 from leafkey.errors import PictureError
 from leafkey.specimens import draw_specimen
 from leafkey.vision.picture import WORKING_SIDE, read_picture
+
+pillow_heif.register_heif_opener()  # to write such files
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,9 @@
 """The `leafkey` command. Each subcommand is the `command` of the module with its name."""
 
+import gc
 import importlib
+import sys
+from types import ModuleType
 from typing import Any
 
 import click
@@ -29,6 +32,18 @@ COMMANDS = (
 )
 
 
+def _import_for_good(name: str) -> ModuleType:
+    """Modules are never garbage, and searching them for it would take a tenth of the start-up."""
+    if name in sys.modules:
+        return sys.modules[name]
+    gc.disable()
+    try:
+        return importlib.import_module(name)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 class _LazyGroup(click.Group):
     """Imports only the subcommand that runs, since imports dominate start-up on a Pi."""
 
@@ -38,7 +53,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = _import_for_good(f"{__name__}.{cmd_name}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -11,6 +11,7 @@ from leafkey.handheld.screens.icons import Stroke
 from leafkey.hardware.camera import Camera, Frame
 from leafkey.vision.curves import as_curve, as_points, resample, smooth
 from leafkey.vision.leaf import Flaw
+from leafkey.vision.locate import shrink
 from leafkey.vision.segment import glimpse
 
 READ_SECONDS = 0.25
@@ -59,10 +60,7 @@ def shrunk(picture: Picture, size: tuple[int, int]) -> Image.Image:
     height, width = picture.shape[:2]
     zoom = min(size[0] / width, size[1] / height)
     across, down = max(1, round(width * zoom)), max(1, round(height * zoom))
-    # Averaging is fast only by a whole factor, so it does just the last halving.
-    double = cv2.resize(picture, (2 * across, 2 * down), interpolation=cv2.INTER_LINEAR)
-    small = cv2.resize(double, (across, down), interpolation=cv2.INTER_AREA)
-    return Image.fromarray(cv2.cvtColor(small, cv2.COLOR_BGR2RGB))
+    return Image.fromarray(cv2.cvtColor(shrink(picture, (across, down)), cv2.COLOR_BGR2RGB))
 
 
 def close_up(picture: Picture, size: tuple[int, int]) -> Image.Image:

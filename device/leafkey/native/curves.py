@@ -1,11 +1,13 @@
 """Typed calls into csrc/vision/curves.h, which documents each one. Points are complex numbers."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from leafkey.arrays import Floats, Integers
-from leafkey.native._vision import lib
+from leafkey.native._vision import ffi, lib
 from leafkey.native.buffers import ISA, doubles, floats, int32s, points
 
 
@@ -37,6 +39,67 @@ def turnings(curve: Floats, spans: Sequence[int], isa: int = ISA) -> Floats:
     if lib.lk_turnings(isa, points(curve, (count,)), count, spans, len(spans), floats(turns)) < 0:
         raise ValueError(f"spans {spans} do not fit a curve of {count} points")
     return turns
+
+
+def add_tips(bends: Floats, span: int, least: float, known: list[int], most: int) -> list[int]:
+    """`known`, and up to `most` more."""
+    (count,), tips = bends.shape, ffi.new("int32_t[]", known + [0] * most)
+    work = doubles(np.empty(count)), int32s(np.empty(count, np.int32))
+    found = lib.lk_add_tips(floats(bends), count, span, least, tips, len(known), len(tips), *work)
+    if found < 0:
+        raise ValueError(f"a span of {span} does not fit a curve of {count} points")
+    return list(tips[0:found])
+
+
+class Stitch(NamedTuple):
+    behind: int
+    ahead: int
+    along: float
+    middle: complex
+
+
+class Stub(NamedTuple):
+    cut: Stitch
+    half: Stitch
+    width: float
+    neck: float
+    chord: float
+    length: float
+    near_tip: float
+    midway: float
+    near_blade: float
+
+
+class Zip:
+    """Measures the stubs of one curve. Not for sharing between threads."""
+
+    def __init__(self, curve: Floats, spacing: float, widest: float) -> None:
+        self._curve, self._sizes = points(curve, (len(curve),)), (spacing, widest)
+        self._stitches = ffi.new("lk_stitch[]", len(curve))
+        self._steps = 1
+        self._scratch = ffi.new("float[]", len(curve))
+
+    def stub_at(self, tip: int) -> Stub | None:
+        curve, found = self._curve, ffi.new("lk_stub *")
+        steps = lib.lk_measure_stub(
+            curve, len(curve), tip, *self._sizes, self._stitches, self._scratch, found
+        )
+        if steps < 0:
+            raise ValueError(f"tip {tip} is not on the curve")
+        if steps == 0:
+            return None
+        self._steps, cut, half = steps, self._stitch(found.cut), self._stitch(found.half)
+        gaps = found.near_tip, found.midway, found.near_blade
+        return Stub(cut, half, found.width, found.neck, found.chord, found.length, *gaps)
+
+    def stitch_at(self, along: float) -> Stitch:
+        """The first stitch of the latest stub that is so far along it, or else its last."""
+        at = bisect_left(range(self._steps - 1), along, key=lambda at: self._stitches[at].along)
+        return self._stitch(at)
+
+    def _stitch(self, at: int) -> Stitch:
+        one = self._stitches[at]
+        return Stitch(one.behind, one.ahead, one.along, complex(one.middle.x, one.middle.y))
 
 
 def order_statistics(rows: Floats, ranks: Sequence[int]) -> Floats:
@@ -74,6 +137,7 @@ def link_extrema(curvature: Floats, floors: Floats, reaches: Integers, seed_scal
         floats(floors, (scales,)),
         int32s(reaches, (scales,)),
         seed_scales,
+        int32s(np.empty(count, np.int32)),
         floats(chains),
         len(chains),
     )

@@ -17,6 +17,13 @@ _BLOB = np.dtype(
 )
 
 
+def halve(picture: Picture, isa: int = ISA) -> Picture:
+    height, width = picture.shape[:2]
+    half = np.empty((height // 2, width // 2, 3), np.uint8)
+    lib.lk_halve(isa, uint8s(picture, (height, width, 3)), width, height, uint8s(half))
+    return half
+
+
 def fit_ground(samples: Floats, region: Mask | None) -> tuple[Floats, float, bool]:
     """The surface, its roughness, and whether the leaf is lighter."""
     ground = ffi.new("lk_ground *")
@@ -80,15 +87,3 @@ def trace(field: Mask, x: int, y: int, capacity: int) -> Points | None:
     points = np.empty((capacity, 2), np.float32)
     count = lib.lk_trace(uint8s(field), width, height, x, y, floats(points), capacity)
     return points[:count] if count > 0 else None
-
-
-def zip_from(outline: Points, tip: int, widest: float) -> tuple[Integers, Integers, Floats]:
-    count = len(outline)
-    behind, ahead = np.empty(count, np.int32), np.empty(count, np.int32)
-    gaps = np.empty(count, np.float32)
-    steps = lib.lk_zip(
-        floats(outline, (count, 2)), count, tip, widest, int32s(behind), int32s(ahead), floats(gaps)
-    )
-    if steps < 0:
-        raise ValueError(f"tip {tip} is not on the outline")
-    return behind[:steps], ahead[:steps], gaps[:steps]

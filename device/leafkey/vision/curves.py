@@ -52,16 +52,6 @@ def turning(curve: Curve, span: int) -> Floats:
     return turns
 
 
-def winding(curve: Curve, span: int) -> Floats:
-    """The mean heading of the next `span` edges less that of the last `span`.
-
-    Unlike `turning` it can pass half a circle, so a hairpin is never mistaken for a slit.
-    """
-    bends = turning(curve, 1)
-    tent = np.concatenate((np.arange(1, span + 1), np.arange(span - 1, 0, -1))) / span
-    return np.convolve(np.concatenate((bends[1 - span :], bends, bends[: span - 1])), tent, "valid")
-
-
 def peaks(values: Floats) -> Integers:
     """The local maxima round a closed curve, highest first."""
     found = np.flatnonzero((values > shifted(values, -1)) & (values >= shifted(values, 1)))

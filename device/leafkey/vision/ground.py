@@ -4,6 +4,7 @@ Colours are logarithms, so light and shade shift all three channels alike. What 
 chroma, tells a leaf from its own shadow.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -40,12 +41,13 @@ class Ground:
 
     def for_leaf(self, colour: Floats) -> "Ground":
         """If colour alone sets this leaf apart, darkness counts less: it would only add shadows."""
-        light, yellow, green = colour - self.surface[:, 0, 0]
-        chroma = np.hypot(yellow, green)
-        vividness = np.clip(min(chroma / max(-light, 0.01) - 0.45, chroma - 0.3) / 0.2, 0, 1)
+        level = self.surface[:, 0, 0]
+        light, yellow, green = (colour - level).tolist()
+        chroma = math.hypot(yellow, green)
+        vividness = min(max(min(chroma / max(-light, 0.01) - 0.45, chroma - 0.3) / 0.2, 0), 1)
         # On white paper, darkness is also all that tells a glossy patch from the ground.
-        vividness *= np.clip(np.hypot(*self.surface[1:, 0, 0]) / 0.25, 0.25, 1)
-        return replace(self, shade_weight=0.33 - 0.25 * float(vividness)) if vividness else self
+        vividness *= min(max(math.hypot(*level[1:]) / 0.25, 0.25), 1)
+        return replace(self, shade_weight=0.33 - 0.25 * vividness) if vividness else self
 
     def contrast(self, colours: Floats, window: Window = WHOLE) -> Floats:
         """For each pixel of `opponent_colours`: 0 on the ground, about 1 on a green leaf."""

@@ -1,8 +1,11 @@
 """The base and the apex: the ends of the axis that best divides the blade into mirror images."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from leafkey.arrays import Floats, Integers
+from leafkey.native.curves import turnings
 from leafkey.vision.curves import (
     Curve,
     area,
@@ -71,6 +74,11 @@ def _at_start(coarse: Integers) -> Integers:
     return near
 
 
+def _distinct(indices: Iterable[int]) -> Integers:
+    """np.unique would import numpy.ma, and delay the first answer."""
+    return np.array(sorted(set(indices)), np.intp)
+
+
 class _Shape:
     """A blade with unit area about its centroid, mostly seen through a quarter of its points."""
 
@@ -78,7 +86,7 @@ class _Shape:
         self.fine = (blade - centroid(blade)) / np.sqrt(abs(area(blade)))
         self.curve = smooth(self.fine, 2.0)[::_COARSE]
         self.swept = np.concatenate(([0], np.cumsum(sectors(self.curve))))
-        self.turns = np.stack([turning(self.curve, span) for span in _SPANS], axis=1)
+        self.turns = turnings(self.curve, _SPANS).T
         # Among a compound leaf's many points, being one says little.
         self.plainness = min(1, 8 / perimeter(self.curve))
         self.point = self.turns[:, :2] @ (0.4, 0.6)
@@ -94,15 +102,16 @@ class _Shape:
         apexes = (bases[:, None] + _OPPOSITE) % _COUNT
         axes = self.curve[apexes] - self.curve[bases, None]
         lengths = np.abs(axes) + 1e-9
+        longest, points = lengths.max(axis=1, keepdims=True), self.point[apexes]
         uneven_area, uneven_edge = self._unevenness(bases[:, None], apexes)
         # A narrow leaf bends, and then its chord no longer halves it.
-        breadth = np.minimum(1, 2 / lengths.max(axis=1, keepdims=True) ** 2)
+        breadth = np.minimum(1, 2 / longest**2)
         fitness = (
-            3.0 * lengths / lengths.max(axis=1, keepdims=True)
+            3.0 * lengths / longest
             - breadth * (uneven_area + 4 * uneven_area**2)
             - (0.7 * uneven_edge + 6 * uneven_edge**2)
-            + 0.5 * np.clip(self.point[apexes], 0, 1.8) * self.plainness
-            + 0.35 * np.clip(-self.point[apexes], 0, 1.5) * breadth
+            + 0.5 * points.clip(0, 1.8) * self.plainness
+            + 0.35 * (-points).clip(0, 1.5) * breadth
             + 0.5 * (axes * np.conj(direction)).real / lengths
         )
         # On a rounded end the top is flat, and its middle is steadier than its highest point.
@@ -118,11 +127,11 @@ class _Shape:
         tips = peaks(self.point)
         far = tips[np.argsort(-self.turns[tips, 2])[:3]]
         notches = peaks(-self.point)[:3]
-        ends = np.unique(
+        ends = _distinct(
             [*[0] * has_stub, *tips[:7], *far, *notches[self.point[notches] < -0.3]] or [0]
         )
         others = self.apexes_from(ends)
-        backs = np.unique(others)
+        backs = _distinct(others)
         bases = np.concatenate((ends, backs))
         apexes = np.concatenate((others, self.apexes_from(backs)))
         # A narrow leaf runs from end to end, however it bends.
@@ -153,8 +162,10 @@ class _Shape:
         """The mean gap between the outline and its mirror image in each axis."""
         turn = (axes.conj() / np.abs(axes))[:, None]
         upright = ((self.curve[::2] - self.curve[bases, None]) * turn).astype(np.complex64)
-        gaps: Floats = np.abs(upright[:, ::4, None] - upright[:, None].conj()).min(axis=2)
-        return np.asarray(gaps.mean(axis=1))
+        x, y = np.ascontiguousarray(upright.real), np.ascontiguousarray(upright.imag)
+        squares = (x[:, ::4, None] - x[:, None]) ** 2 + (y[:, ::4, None] + y[:, None]) ** 2
+        gaps: Floats = np.sqrt(squares.min(axis=2)).mean(axis=1)
+        return gaps
 
     def _lean(self, bases: Integers, apexes: Integers, fine: float, coarse: float) -> Floats:
         """Teeth rise slowly and fall steeply towards the apex, which skews the edge's heading."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -56,13 +57,17 @@ class Leaf:
         apex: Points = self.outline[self.apex_index]
         return apex
 
-    @property
+    @cached_property
     def length(self) -> float:
         """From base to apex, in pixels."""
         return float(np.hypot(*(self.apex - self.base)))
 
     def upright(self) -> Points:
         """The outline with the base at (0, 0) and the apex at (0, -1), so pointing up."""
+        return self._upright.copy()
+
+    @cached_property
+    def _upright(self) -> Points:
         return self.to_upright(self.outline)
 
     def to_upright(self, points: Points) -> Points:

@@ -30,10 +30,13 @@ class Location:
 
 
 def shrink(picture: Picture, size: tuple[int, int]) -> Picture:
-    """Halving is OpenCV's fastest way to average pixels, so do most of the shrinking that way."""
+    """Halving is the fastest way to average pixels, so do most of the shrinking that way."""
     while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
-        half = (picture.shape[1] // 2, picture.shape[0] // 2)
-        picture = cv2.resize(picture, half, interpolation=cv2.INTER_LINEAR)
+        height, width = picture.shape[:2]
+        if picture.shape[2:] == (3,) and picture.dtype == np.uint8 and height % 2 == width % 2 == 0:
+            picture = native.halve(picture)
+        else:
+            picture = cv2.resize(picture, (width // 2, height // 2), interpolation=cv2.INTER_LINEAR)
     return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
 
 

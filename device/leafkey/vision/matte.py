@@ -75,16 +75,16 @@ def working_size(crop: Picture) -> tuple[Picture, tuple[float, float]]:
 
 def _leaf_and_stalks(contrast: Floats, near: Mask) -> tuple[Mask, Mask]:
     """The cells that are mostly leaf, and those that a thin stalk only tints."""
-    leaf = cv2.compare(contrast, np.ones_like(contrast), cv2.CMP_GT)
+    leaf = (contrast > 1).view(np.uint8) * np.uint8(255)
     # A stalk stands out from the cells on both its sides. A shadow does not.
     ridge = cv2.morphologyEx(contrast, cv2.MORPH_TOPHAT, np.ones((4, 4), np.uint8))
-    ridge[cv2.dilate(leaf, _SQUARE) > 0] *= 0.7
+    cv2.copyTo(ridge * np.float32(0.7), cv2.dilate(leaf, _SQUARE), ridge)
     grain = cv2.mean(ridge, ~(near | leaf))[0]
     stalks = ((ridge > 0.22 + 4 * grain) & (contrast > 0.3)).view(np.uint8) * np.uint8(255)
     count, labels = cv2.connectedComponents(leaf | stalks)
     wanted = np.zeros(count, np.uint8)
-    wanted[labels[(near > 0) & (leaf > 0)]] = 255
-    kept = wanted[labels]
+    wanted[labels[(near & leaf) > 0]] = 255
+    kept = wanted.take(labels)
     return _with_highlights(leaf & kept, contrast), stalks & kept
 
 
@@ -96,7 +96,7 @@ def _with_highlights(leaf: Mask, contrast: Floats) -> Mask:
     filled = np.full(count, 255, np.uint8)
     filled[labels[contrast < 0.33]] = 0
     filled[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = 0
-    return leaf | filled[labels]
+    return leaf | filled.take(labels)
 
 
 def refine(crop: Picture, cells: Picture, leaf: Mask, stalks: Mask) -> Mask:

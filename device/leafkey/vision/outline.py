@@ -64,7 +64,7 @@ def _bridge(cover: Mask, pieces: list[Integers]) -> bool:
     """Draw back the pale stalks whose loss has left leaflets or a petiole adrift."""
     reach = _WIDEST_BRIDGE * max(cover.shape)
     joined = [pieces[0]]
-    adrift = [piece for piece in pieces[1:_MOST_PIECES] if max(np.ptp(piece, axis=0)) > reach]
+    adrift = [piece for piece in pieces[1:_MOST_PIECES] if _extent(piece) > reach]
     links = [(np.inf, np.zeros(2), np.zeros(2))] * len(adrift)
     while adrift:
         links = [
@@ -80,11 +80,15 @@ def _bridge(cover: Mask, pieces: list[Integers]) -> bool:
     return len(joined) > 1
 
 
+def _extent(piece: Integers) -> int:
+    return max(cv2.boundingRect(piece)[2:]) - 1
+
+
 def _nearest_points(one: Integers, other: Integers, reach: float) -> tuple[float, Points, Points]:
     for _ in range(2):
-        close = ((one >= other.min(axis=0) - reach) & (one <= other.max(axis=0) + reach)).all(
-            axis=1
-        )
+        left, top, across, down = cv2.boundingRect(other)
+        close = np.abs(2 * (one[:, 0] - left) - (across - 1)) <= across - 1 + 2 * reach
+        close &= np.abs(2 * (one[:, 1] - top) - (down - 1)) <= down - 1 + 2 * reach
         if not close.any():
             return np.inf, one[0], other[0]
         one, other = other, one[close][:: 1 + np.count_nonzero(close) // 300]

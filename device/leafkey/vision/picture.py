@@ -6,14 +6,14 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
-import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from leafkey.arrays import Picture
 from leafkey.errors import PictureError
 
 MAX_PIXELS = 120_000_000
-FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "HEIF", "BMP", "GIF", "PPM")
+FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "PPM")
+"""Those that Pillow reads by itself. HEIF is read too."""
 SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".heic", ".heif", ".bmp", ".gif"}
     | {".ppm", ".pgm", ".pbm"}
@@ -21,7 +21,6 @@ SUFFIXES = frozenset(
 # Enough for a leaf that fills a third of the frame to keep all the detail that is measured.
 WORKING_SIDE = 2000
 
-pillow_heif.register_heif_opener()
 # MAX_PIXELS is the limit here; Pillow's warning would fire below it.
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
@@ -40,7 +39,7 @@ def read_picture(source: str | Path | BinaryIO, *, full_size: bool = False) -> P
     name = str(source) if isinstance(source, str | Path) else "the picture"
     too_large = f"{name} has over {MAX_PIXELS // 10**6} megapixels; save a smaller copy"
     try:
-        with Image.open(source, formats=FORMATS) as image:
+        with open_image(source) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise PictureError(too_large)
             if not full_size:
@@ -58,6 +57,18 @@ def read_picture(source: str | Path | BinaryIO, *, full_size: bool = False) -> P
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or f"it is damaged ({str(error).strip()})"
         raise PictureError(f"cannot read {name}: {cause}") from None
+
+
+def open_image(source: str | Path | BinaryIO) -> Image.Image:
+    """As `Image.open`, for the formats that leafkey reads."""
+    try:
+        return Image.open(source, formats=FORMATS)
+    except UnidentifiedImageError:
+        # Imported only now, since it would delay every first answer.
+        import pillow_heif
+
+        pillow_heif.register_heif_opener()
+        return Image.open(source, formats=["HEIF"])
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

@@ -11,8 +11,8 @@ _WIDEST_SHARP_EDGE = 4.8
 
 
 def is_blurred(cover: Mask, edge: Curve) -> bool:
-    soft = cv2.countNonZero(cv2.inRange(cover, np.array(64), np.array(191)))
-    return soft > _WIDEST_SHARP_EDGE * perimeter(edge)
+    soft = np.count_nonzero(cover - np.uint8(64) < 128)  # From 64 to 191: less wraps round.
+    return bool(soft > _WIDEST_SHARP_EDGE * perimeter(edge))
 
 
 def is_manufactured(outline: Curve) -> bool:

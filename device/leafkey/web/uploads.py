@@ -12,7 +12,7 @@ from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 
 from leafkey.arrays import Picture
 from leafkey.errors import PictureError
-from leafkey.vision.picture import FORMATS, read_picture
+from leafkey.vision.picture import open_image, read_picture
 
 PICTURE_BYTES = 20_000_000
 LESSON_BYTES = 150_000_000
@@ -32,7 +32,7 @@ def read_upload(stream: IO[bytes], name: str) -> Picture:
     unreadable = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)
     with (
         suppress(*unreadable, Image.DecompressionBombError),
-        Image.open(content, formats=FORMATS) as image,
+        open_image(content) as image,
     ):
         limit = JPEG_MEGAPIXELS if image.format in ("JPEG", "MPO") else OTHER_MEGAPIXELS
         if image.width * image.height > limit * 10**6:

@@ -79,7 +79,8 @@ class Canvas:
     def fill(self, box: Box, colour: Colour, radius: float = 0) -> None:
         corner, size = self._pixels(box)
         if min(size) > 0:
-            self.image.paste(colour, corner, _rounded(size, radius * self.scale))
+            place = (*corner, corner[0] + size[0], corner[1] + size[1])
+            self.image.paste(colour, place, _rounded(size, radius * self.scale))
 
     def text(
         self,
@@ -144,9 +145,9 @@ class Canvas:
 
 
 @lru_cache(maxsize=64)
-def _rounded(size: tuple[int, int], radius: float) -> Image.Image:
+def _rounded(size: tuple[int, int], radius: float) -> Image.Image | None:
     if not radius:
-        return Image.new("1", size, 1)
+        return None
     mask = Image.new("L", (size[0] * FINE, size[1] * FINE))
     corners = (0, 0, mask.width - 1, mask.height - 1)
     ImageDraw.Draw(mask).rounded_rectangle(corners, radius * FINE, 255)

@@ -1,0 +1,305 @@
+/* vision_fuzz SEED ROUNDS: throws ordinary and broken input of every small size at csrc/vision/.
+ *
+ * Nothing may step outside its arrays, whatever the input. On ordinary input, each vector path
+ * must agree with its scalar twin. Prints the vector instructions tried, and how many values
+ * were compared. */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "testing.h"
+#include "vision/curves.h"
+#include "vision/surface.h"
+
+#define PICK(array) (array)[random_below(sizeof(array) / sizeof *(array))]
+#define NEW(type, count) ((type *)kept(allocate(count, sizeof(type))))
+
+static const char *const ISA_NAMES[] = {
+    [LK_SCALAR] = "scalar", [LK_NEON] = "neon", [LK_AVX2] = "avx2"};
+
+static lk_isa twins[2];
+static bool broken; /* this round's numbers may be anything */
+static unsigned long compared;
+static void *memory[32];
+static size_t memory_count;
+
+static void *kept(void *block)
+{
+    CHECK(memory_count < sizeof memory / sizeof *memory);
+    return memory[memory_count++] = block;
+}
+
+static int between(int lowest, int highest)
+{
+    return lowest + (int)random_below((uint32_t)(highest - lowest + 1));
+}
+
+static float any_float(float lowest, float highest)
+{
+    static const float BAD[] = {NAN, INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, FLT_TRUE_MIN, -0.0f};
+    return broken && random_below(8) == 0 ? PICK(BAD) : lowest + (highest - lowest) * random_share();
+}
+
+static float *any_floats(int count, float lowest, float highest)
+{
+    float *values = NEW(float, count);
+    for (int i = 0; i < count; i++)
+        values[i] = any_float(lowest, highest);
+    return values;
+}
+
+/* In runs, as masks are, and often at either end of the range. */
+static uint8_t *any_bytes(int count, int highest)
+{
+    uint8_t *values = NEW(uint8_t, count);
+    uint32_t run = random_below(2) ? 1 : 20;
+    for (int i = 0; i < count; i++) {
+        int choices[] = {0, highest, between(0, highest), between(0, highest)};
+        values[i] = i > 0 && random_below(run) ? values[i - 1] : (uint8_t)PICK(choices);
+    }
+    return values;
+}
+
+/* A rough oval, at times so thin that it zips up, and with some points repeated. */
+static lk_point *any_curve(int count)
+{
+    lk_point *curve = NEW(lk_point, count);
+    double breadth = random_below(2) ? 8 : 100;
+    for (int i = 0; i < count; i++) {
+        double angle = 6.283185 * i / count;
+        curve[i] = (lk_point){100 * cos(angle) + any_float(-1, 1), breadth * sin(angle)};
+        if (i > 0 && random_below(50) == 0)
+            curve[i] = curve[i - 1];
+    }
+    return curve;
+}
+
+static void check_close(float *const *results, int count, double bound)
+{
+    for (int i = 0; i < count && !broken; i++, compared++)
+        CHECK(fabs(results[0][i] - results[1][i]) <= bound);
+}
+
+static void check_same(const void *one, const void *other, size_t size)
+{
+    CHECK(size == 0 || memcmp(one, other, size) == 0);
+    compared += size;
+}
+
+static void try_halve(int width, int height)
+{
+    int size = 3 * (width / 2) * (height / 2);
+    uint8_t *picture = any_bytes(3 * width * height, 255), *halves[2];
+    for (int i = 0; i < 2; i++)
+        lk_halve(twins[i], picture, width, height, halves[i] = NEW(uint8_t, size));
+    check_same(halves[0], halves[1], size);
+}
+
+static void try_ground(int width, int height)
+{
+    lk_ground ground = {.shade_weight = any_float(0, 1)};
+    uint8_t *region = random_below(2) ? NULL : any_bytes(LK_GRID * LK_GRID, 255);
+    if (region && random_below(8) == 0)
+        memset(region, 0, LK_GRID * LK_GRID);
+    bool empty = region && !memchr(region, 255, LK_GRID * LK_GRID);
+    CHECK(lk_fit_ground(any_floats(3 * LK_GRID * LK_GRID, 0, 0.5f), region, &ground) == -empty);
+    CHECK(broken || ground.roughness >= 0);
+
+    ground.leaf_is_lighter = random_below(3) == 0;
+    lk_window window = {any_float(-1, 0), any_float(-1, 0), any_float(0, 1), any_float(0, 1)};
+    float *colours = any_floats(3 * width * height, -2, 2), *contrasts[2];
+    for (int i = 0; i < 2; i++)
+        lk_contrast(twins[i], &ground, window, colours, width, height,
+                    contrasts[i] = NEW(float, width * height));
+    check_close(contrasts, width * height, 1e-5);
+}
+
+static void try_blobs(int width, int height)
+{
+    int count = between(0, 5), labelled = 0;
+    uint8_t *runs = any_bytes(width * height, 7);
+    int32_t *labels = NEW(int32_t, width * height);
+    for (int i = 0; i < width * height; i++) {
+        labels[i] = runs[i] - 1;
+        labelled += labels[i] >= 1 && labels[i] <= count;
+    }
+    lk_blob *blobs = NEW(lk_blob, count);
+    lk_measure_blobs(labels, any_floats(width * height, 0, 2), width, height, any_float(0, 1),
+                     blobs, count);
+    for (int i = 0; i < count; i++) {
+        CHECK(blobs[i].area <= blobs[i].pixels);
+        labelled -= blobs[i].pixels;
+    }
+    CHECK(labelled == 0);
+}
+
+static void try_cover(int width, int height)
+{
+    lk_cells cells = {.columns = width / 4, .rows = height / 4, .side = between(1, 4)};
+    int count = cells.columns * cells.rows, pixels = count * cells.side * cells.side;
+    cells.colours = any_bytes(3 * count, 255);
+    cells.trimap = any_bytes(count, 255);
+    cells.leaf = any_bytes(count, 255);
+    cells.ground = any_bytes(count, 255);
+    memcpy(cells.prior, any_floats(4, 0, 200), sizeof cells.prior);
+    uint8_t *cover = NEW(uint8_t, pixels);
+    lk_cover(any_bytes(3 * pixels, 255), &cells, cover);
+    CHECK(count == 0 || cells.trimap[0] % 255 != 0 || cover[0] == cells.trimap[0]);
+}
+
+static void try_trace(int width, int height)
+{
+    int capacity = between(0, 300);
+    uint8_t *matte = any_bytes(width * height, 255);
+    float *points = NEW(float, 2 * capacity);
+    for (int tries = 0; tries < 20; tries++) {
+        int x = between(-1, width), y = between(-1, height);
+        int count = lk_trace(matte, width, height, x, y, points, capacity);
+        CHECK(count == -1 || (count >= 4 && count <= capacity));
+        for (int i = 0; i < count; i++)
+            CHECK(points[2 * i] > -1 && points[2 * i] < width);
+    }
+}
+
+static void try_curves(int width, int height)
+{
+    int count = width * height / 4, even_count = between(0, 100);
+    lk_point *curve = any_curve(count), *even = NEW(lk_point, even_count);
+    double perimeter = lk_perimeter(curve, count), area = lk_area(curve, count);
+    lk_point centre = lk_centroid(curve, count);
+    CHECK(broken || 4 * 3.14 * fabs(area) <= perimeter * perimeter);
+    CHECK(broken || count < 50 || hypot(centre.x, centre.y) < 10);
+    CHECK(lk_resample(curve, count, random_below(2), even, even_count) == -(count == 0));
+    CHECK(broken || count == 0 || lk_perimeter(even, even_count) <= perimeter + 1e-6);
+
+    int32_t spans[] = {between(-1, count + 1), count > 0};
+    bool fits = spans[0] >= 0 && spans[0] <= count;
+    float *turns[2];
+    for (int i = 0; i < 2; i++)
+        CHECK(lk_turnings(twins[i], curve, count, spans, 2, turns[i] = NEW(float, 2 * count)) ==
+              -!fits);
+    check_close(turns, fits ? 2 * count : 0, 1e-6);
+}
+
+static void try_petiole(int width, int height)
+{
+    int count = width * height / 4, span = between(0, 20), capacity = between(0, 9);
+    int32_t *tips = NEW(int32_t, capacity);
+    int found = lk_add_tips(any_floats(count, -1, 1), count, span, any_float(0, 1), tips, 0,
+                            capacity, NEW(double, count), NEW(int32_t, count));
+    CHECK(found <= capacity && (found < 0) == (span < 1 || span > count));
+    for (int i = 0; i < found; i++)
+        CHECK(tips[i] >= 0 && tips[i] < count);
+
+    lk_stub stub;
+    int tip = random_below(2) ? 0 : between(-1, count);
+    int steps = lk_measure_stub(any_curve(count), count, tip, any_float(1, 2), any_float(2, 20),
+                                NEW(lk_stitch, count), NEW(float, count), &stub);
+    CHECK(steps <= count && (steps < 0) == (tip < 0 || tip >= count));
+    CHECK(steps <= 0 || (0 <= stub.half && stub.half <= stub.cut && stub.cut < steps));
+}
+
+static void try_ranks(int width, int height)
+{
+    int count = width * height / 4;
+    float *rows = any_floats(2 * count, 0, random_below(4) ? 1 : 0), *chosen = NEW(float, 4);
+    int32_t ranks[] = {between(-1, count), 0};
+    int status = lk_order_statistics(rows, 2, count, ranks, 2, NEW(float, count), chosen);
+    CHECK(status == -(ranks[0] < 0 || ranks[0] >= count));
+    if (status < 0 || isnan(chosen[0]))
+        return;
+    int below = 0, up_to = 0;
+    for (int i = 0; i < count; i++)
+        below += rows[i] < chosen[0], up_to += rows[i] <= chosen[0];
+    CHECK(below <= ranks[0] && ranks[0] < up_to);
+}
+
+static void try_scale_space(int width, int height)
+{
+    enum { SCALES = 3 };
+    int count = width * height / 4, capacity = between(0, count), statuses[2];
+    double sigmas[SCALES] = {any_float(0.9f, 3), any_float(3, 6), any_float(6, 28)};
+    float *signal = any_floats(count, -1, 1), *spaces[2];
+    for (int i = 0; i < 2; i++)
+        statuses[i] = lk_scale_space(twins[i], signal, count, sigmas, SCALES, NEW(float, 3 * count),
+                                     spaces[i] = NEW(float, SCALES * count));
+    CHECK(statuses[0] == statuses[1]);
+    check_close(spaces, statuses[0] == 0 ? SCALES * count : 0, 0);
+
+    int32_t reaches[SCALES] = {0, between(-1, 5), between(0, 2 * count)};
+    float *curvature = statuses[0] == 0 ? spaces[0] : any_floats(SCALES * count, -1, 1);
+    float *chains = NEW(float, 5 * capacity);
+    int found = lk_link_extrema(curvature, SCALES, count, any_floats(SCALES, -0.01f, 0.3f), reaches,
+                                between(0, SCALES), NEW(int32_t, count), chains, capacity);
+    CHECK(found <= capacity);
+    for (int i = 0; i < found; i++)
+        CHECK(chains[5 * i] >= 0 && chains[5 * i] < count);
+}
+
+static void try_relief(int width, int height)
+{
+    int count = width * height, half_count = (width / 2) * (height / 2);
+    float *light = any_floats(count, 0, 5), *local = any_floats(count, 0, 5);
+    float limit = any_float(0, 3), *reliefs[2], *halves[2], *means[2];
+    uint8_t *zones = any_bytes(count, 255);
+    for (int i = 0; i < 2; i++) {
+        reliefs[i] = NEW(float, count);
+        for (int at = 0; at < count; at++)
+            reliefs[i][at] = light[at];
+        lk_flatten(twins[i], reliefs[i], local, zones, count);
+        *(means[i] = NEW(float, 1)) = (float)lk_clip_relief(twins[i], reliefs[i], zones, count, limit);
+        lk_reduce(twins[i], reliefs[i], width, height, halves[i] = NEW(float, half_count));
+    }
+    check_close(reliefs, count, 0);
+    check_close(means, 1, 2e-5);
+    check_close(halves, half_count, 0);
+}
+
+static void try_grain(int width, int height)
+{
+    /* Now and then tall enough to overflow a tally of bytes. */
+    height *= random_below(10) ? 1 : 20;
+    lk_ring ring = {between(0, 4), between(-1, 3)};
+    uint8_t *grey = any_bytes(width * height, 255), *zones = any_bytes(width * height, 255);
+    uint8_t margin = (uint8_t)between(0, random_below(2) ? 12 : 255);
+    bool is_ring = ring.diagonal >= 0 && ring.diagonal <= ring.straight;
+    int32_t *counts[2];
+    for (int i = 0; i < 2; i++)
+        CHECK(lk_count_grain(twins[i], grey, zones, width, height, ring, margin,
+                             counts[i] = NEW(int32_t, 2 * LK_CLASSES)) == -!is_ring);
+    check_same(counts[0], counts[1], is_ring ? 2 * LK_CLASSES * sizeof **counts : 0);
+}
+
+static void try_veins(int width, int height)
+{
+    enum { SUMS = 2 * LK_MOMENTS };
+    uint8_t *grey = any_bytes(width * height, 255);
+    uint8_t *zones = any_bytes(width * height, LK_MOST_ZONES + 1);
+    float strongest = any_float(0, 400), *sums[2];
+    int32_t *pixels = NEW(int32_t, LK_MOST_ZONES);
+    for (int i = 0; i < 2; i++)
+        lk_sum_veins(twins[i], grey, zones, width, height, strongest,
+                     sums[i] = NEW(float, LK_MOST_ZONES * SUMS), pixels);
+    for (int zone = 0; zone < LK_MOST_ZONES; zone++, sums[0] += SUMS, sums[1] += SUMS)
+        check_close(sums, SUMS, 1e-5 * (sums[0][0] + sums[0][LK_MOMENTS]));
+}
+
+int main(int argc, char **argv)
+{
+    static void (*const TRIALS[])(int, int) = {
+        try_halve,   try_ground, try_blobs,       try_cover,  try_trace, try_curves,
+        try_petiole, try_ranks,  try_scale_space, try_relief, try_grain, try_veins};
+    CHECK(argc == 3);
+    random_state = strtoull(argv[1], NULL, 10);
+    twins[0] = LK_SCALAR;
+    twins[1] = lk_best_isa();
+    for (long rounds = atol(argv[2]); rounds > 0; rounds--)
+        for (size_t i = 0; i < sizeof TRIALS / sizeof *TRIALS; i++) {
+            broken = random_below(4) == 0;
+            int width = between(0, random_below(4) ? 80 : 6);
+            TRIALS[i](width, between(0, random_below(4) ? 30 : 3));
+            while (memory_count > 0)
+                free(memory[--memory_count]);
+        }
+    printf("%s %lu\n", ISA_NAMES[twins[1]], compared);
+}
