@@ -15,7 +15,8 @@ static inline int wrap(int index, int count)
 static inline int is_peak(const float *row, int count, int index, float sign)
 {
     const float value = sign * row[index];
-    return value > sign * row[wrap(index - 1, count)] && value >= sign * row[wrap(index + 1, count)];
+    return value > sign * row[wrap(index - 1, count)] &&
+           value >= sign * row[wrap(index + 1, count)];
 }
 
 /* The peak of this sign nearest to `from`, or -1. */

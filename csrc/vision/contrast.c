@@ -13,9 +13,9 @@ enum { LIGHT, YELLOW, GREEN };
 typedef struct {
     float along[3][LK_POWERS]; /* the ground in this row, as polynomials in x */
     float first_x, x_step;
-    float leafward;                  /* the sign of the leaf's lightness against the ground's */
-    float bluing, deepening;         /* the most of each that a unit of shade explains */
-    float to_yellow, to_green;       /* the paper's hue, as a unit vector */
+    float leafward;            /* the sign of the leaf's lightness against the ground's */
+    float bluing, deepening;   /* the most of each that a unit of shade explains */
+    float to_yellow, to_green; /* the paper's hue, as a unit vector */
     float chroma_weight, shade_weight;
 } lighting;
 

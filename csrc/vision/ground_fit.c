@@ -84,7 +84,8 @@ static void measure_strays(survey *s, const lk_ground *ground)
                     off[channel] -= along[channel][i] * s->powers[x][i];
             }
             s->light[at] = (float)off[0];
-            s->stray[at] = sqrtf((float)(0.3 * off[0] * off[0] + off[1] * off[1] + off[2] * off[2]));
+            double chroma_squared = off[1] * off[1] + off[2] * off[2];
+            s->stray[at] = sqrtf((float)(0.3 * off[0] * off[0] + chroma_squared));
         }
     }
 }

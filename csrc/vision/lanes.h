@@ -43,21 +43,17 @@ VECTOR floats all(float value)
 
 VECTOR floats load(const float *from)
 {
-    floats values;
-    memcpy(&values, from, sizeof values);
-    return values;
+    return NEON_OR_AVX2(vld1q_f32(from), _mm256_loadu_ps(from));
 }
 
 VECTOR bytes load_bytes(const uint8_t *from)
 {
-    bytes values;
-    memcpy(&values, from, sizeof values);
-    return values;
+    return (bytes)NEON_OR_AVX2(vld1q_u8(from), _mm256_loadu_si256((const void *)from));
 }
 
 VECTOR void store(float *to, floats values)
 {
-    memcpy(to, &values, sizeof values);
+    NEON_OR_AVX2(vst1q_f32(to, values), _mm256_storeu_ps(to, values));
 }
 
 /* A byte to a lane. */

@@ -35,24 +35,27 @@ static void blur_scalar(const float *signal, const bell *kernel, int from, int c
 }
 
 #ifdef LANES
-enum { ABREAST = 8 }; /* independent sums, so that no addition waits for the one before */
+enum { PARTS = 4 }; /* blurred side by side, so that no addition waits for the one before */
 
 VECTOR int blur_vector(const float *signal, const bell *kernel, int count, float *out)
 {
-    int i = 0;
-    for (; i + ABREAST * LANES <= count; i += ABREAST * LANES) {
-        floats sums[ABREAST] = {{0}};
-        for (int away = kernel->reach; away > 0; away--) {
-            const float *before = signal + i - away, *after = signal + i + away;
+    ptrdiff_t length = count / (PARTS * LANES) * LANES;
+    for (ptrdiff_t i = 0; i < length; i += LANES) {
+        floats sums[PARTS] = {{0}};
+        for (ptrdiff_t away = kernel->reach; away > 0; away--) {
             UNROLL
-            for (int at = 0; at < ABREAST * LANES; at += LANES)
-                sums[at / LANES] += kernel->weights[away] * (load(before + at) + load(after + at));
+            for (int part = 0; part < PARTS; part++) {
+                const float *centre = signal + part * length + i;
+                sums[part] += kernel->weights[away] * (load(centre - away) + load(centre + away));
+            }
         }
         UNROLL
-        for (int at = 0; at < ABREAST * LANES; at += LANES)
-            store(out + i + at, sums[at / LANES] + kernel->weights[0] * load(signal + i + at));
+        for (int part = 0; part < PARTS; part++) {
+            ptrdiff_t at = part * length + i;
+            store(out + at, sums[part] + kernel->weights[0] * load(signal + at));
+        }
     }
-    return i;
+    return (int)(PARTS * length);
 }
 #endif
 
@@ -63,7 +66,8 @@ int lk_scale_space(lk_isa isa, const float *signal, int count, const double *sig
     for (int scale = 0; scale < scales; scale++) {
         double finer = scale > 0 ? sigmas[scale - 1] : 0;
         double further = sqrt(sigmas[scale] * sigmas[scale] - finer * finer);
-        if (!(sigmas[scale] > finer && further >= 1 && SIGMAS_KEPT * further <= fmin(count, WIDEST)))
+        bool fits = further >= 1 && SIGMAS_KEPT * further <= fmin(count, WIDEST);
+        if (!fits || sigmas[scale] <= finer)
             return -1;
         bell kernel;
         shape_bell(&kernel, further);

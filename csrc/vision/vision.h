@@ -66,7 +66,7 @@ typedef struct {
     const uint8_t *colours;       /* BGR */
     const uint8_t *trimap;        /* 0 is ground, 255 is leaf, and anything else is in doubt */
     const uint8_t *leaf, *ground; /* how far to trust the cell's colour as that of each */
-    float prior[4];               /* a weighted BGR and its weight, added to the leaf's everywhere */
+    float prior[4];               /* a weighted BGR and its weight, always added to the leaf's */
 } lk_cells;
 
 /* How much of each pixel of a BGR picture is leaf, from 0 to 255.

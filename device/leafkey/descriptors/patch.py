@@ -49,7 +49,7 @@ def lay_out(leaf: Leaf) -> Patch:
     zones = _double(coarse_zones)
 
     relief = cv2.LUT(grey, _LOG)
-    local = cv2.blur(_halve(relief) * inside, _LIGHTING_WINDOW)
+    local: Floats = cv2.blur(_halve(relief) * inside, _LIGHTING_WINDOW)
     local /= cv2.boxFilter(inside, cv2.CV_32F, _LIGHTING_WINDOW) + 1e-4
     native.flatten(relief, cv2.resize(local, (width, height)), zones)
     small = _halve(grey)

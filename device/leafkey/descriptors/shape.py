@@ -20,6 +20,7 @@ from leafkey.vision.curves import (
     resample_path,
     sectors,
     shifted,
+    spectrum,
 )
 from leafkey.vision.leaf import OUTLINE_POINTS, Leaf
 
@@ -34,7 +35,7 @@ def measure_shape(leaf: Leaf) -> Floats:
     curve = as_curve(leaf.upright())
     size = np.sqrt(abs(area(curve)))
     turns = turnings(curve, _SPANS)
-    power = np.abs(np.fft.rfft(turns[[0, 3, 6]])) ** 2
+    power = np.abs(spectrum(turns[[0, 3, 6]])[:, : OUTLINE_POINTS // 2 + 1]) ** 2
     return joined(
         # These hold even if the base or the apex was misplaced.
         soft_log(quantiles(turns, _SHARES), 0.1),
@@ -68,7 +69,7 @@ def end_angles(end: Curve, radii: Floats) -> Floats:
 
 def _about_centre(curve: Curve) -> Floats:
     radius = np.abs(curve[::4])
-    lobing, loops = (np.abs(np.fft.fft(signal)) / len(radius) for signal in (radius, curve[::4]))
+    lobing, loops = np.abs(spectrum(np.array((radius, curve[::4])))) / len(radius)
     spectra = np.concatenate((lobing[1:13], loops[1:10], loops[-9:]))
     return joined(np.log(quantiles(radius, _SHARES) + 0.03), np.sqrt(spectra))
 

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import TypeAlias
 
+import cv2
 import numpy as np
 
 from leafkey.arrays import Floats, Integers, Points
@@ -35,15 +36,26 @@ def resample(curve: Curve, count: int) -> Curve:
     return native.resample(curve, count, closed=True)
 
 
+def spectrum(signals: Floats, flags: int = 0) -> Floats:
+    """The Fourier transform along the last axis. At these lengths numpy's is far slower."""
+    pairs = np.ascontiguousarray(signals, np.complex128).view(np.float64)
+    transformed: Floats = cv2.dft(
+        pairs.reshape(-1, signals.shape[-1], 2), flags=flags | cv2.DFT_ROWS
+    )
+    return transformed.view(np.complex128).reshape(signals.shape)
+
+
 @cache
 def _gaussian_gain(count: int, sigma: float) -> Floats:
-    gain: Floats = np.exp(-2 * (np.pi * sigma * np.fft.fftfreq(count)) ** 2)
+    frequencies = np.minimum(np.arange(count), np.arange(count, 0, -1)) / count
+    gain: Floats = np.exp(-2 * (np.pi * sigma * frequencies) ** 2)
     return gain
 
 
 def smooth(curve: Curve, sigma: float) -> Curve:
     """Gaussian smoothing, with `sigma` in points."""
-    return np.fft.ifft(np.fft.fft(curve) * _gaussian_gain(len(curve), sigma))
+    blurred = spectrum(curve) * _gaussian_gain(len(curve), sigma)
+    return spectrum(blurred, cv2.DFT_INVERSE | cv2.DFT_SCALE)
 
 
 def turning(curve: Curve, span: int) -> Floats:

@@ -16,7 +16,7 @@ from leafkey.native import vision as native
 # The offset keeps sensor noise in the darkest pixels from looking like colour.
 _LOG = np.log(np.arange(256, dtype=np.float32) + 14)
 # From blue, green and red to lightness, yellowness and greenness.
-_OPPONENT = np.array([[1, 1, 1], [-2, 1, 1], [0, 1, -1]], np.float32) / np.array(
+_OPPONENT: Floats = np.array([[1, 1, 1], [-2, 1, 1], [0, 1, -1]], np.float32) / np.array(
     [[3], [6**0.5], [2**0.5]], np.float32
 )
 

@@ -29,7 +29,7 @@ _SPANS = (2, 8, 24)
 # How much each sign counts towards a line being the axis, from its base to its apex. They are
 # adapted from a softmax regression on leaves whose base was known: upright scans, and leaves
 # whose petiole was found and then snapped off.
-_AXIS_WEIGHTS = {
+_AXIS_WEIGHTS: dict[str, float | tuple[float, ...]] = {
     "stub": 3.0,
     "uneven area": 4.4,
     "uneven edge": -6.5,
@@ -55,7 +55,7 @@ def orient(edge: Curve, stalk: Stalk | None) -> tuple[Curve, int, Stalk | None]:
     bases, apexes = shape.axes(stalk is not None)
     signs = shape.signs(bases, apexes, stalk.slenderness if stalk else 0)
     claims = sum(np.dot(signs[name], weight) for name, weight in _AXIS_WEIGHTS.items())
-    best = np.argmax(claims)
+    best = int(np.argmax(claims))
     if stalk and _at_start(bases[best]):
         return blade, shape.snap(apexes[best]), stalk
     if stalk:

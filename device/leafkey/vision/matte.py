@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from leafkey.arrays import Floats, Mask, Picture, Points
+from leafkey.arrays import Floats, Integers, Mask, Picture, Points
 from leafkey.native import vision as native
 from leafkey.vision.ground import opponent_colours
 from leafkey.vision.locate import Location, shrink
@@ -81,7 +81,7 @@ def _leaf_and_stalks(contrast: Floats, near: Mask) -> tuple[Mask, Mask]:
     cv2.copyTo(ridge * np.float32(0.7), cv2.dilate(leaf, _SQUARE), ridge)
     grain = cv2.mean(ridge, ~(near | leaf))[0]
     stalks = ((ridge > 0.22 + 4 * grain) & (contrast > 0.3)).view(np.uint8) * np.uint8(255)
-    count, labels = cv2.connectedComponents(leaf | stalks)
+    count, labels = _components(leaf | stalks, 8)
     wanted = np.zeros(count, np.uint8)
     wanted[labels[(near & leaf) > 0]] = 255
     kept = wanted.take(labels)
@@ -90,7 +90,7 @@ def _leaf_and_stalks(contrast: Floats, near: Mask) -> tuple[Mask, Mask]:
 
 def _with_highlights(leaf: Mask, contrast: Floats) -> Mask:
     """Fill each hole that shows no clear ground: it is a gloss or a pale spot."""
-    count, labels = cv2.connectedComponents(~leaf, connectivity=4)
+    count, labels = _components(~leaf, 4)
     if count <= 2:
         return leaf
     filled = np.full(count, 255, np.uint8)
@@ -99,19 +99,25 @@ def _with_highlights(leaf: Mask, contrast: Floats) -> Mask:
     return leaf | filled.take(labels)
 
 
+def _components(mask: Mask, connectivity: int) -> tuple[int, Integers]:
+    return cv2.connectedComponents(mask, connectivity=connectivity)
+
+
 def refine(crop: Picture, cells: Picture, leaf: Mask, stalks: Mask) -> Mask:
     """Place the edge halfway between the colours of the leaf and the ground on either side.
 
     Both are local, so a shadow beside the leaf is just a darker ground.
     """
-    anything = leaf | stalks
+    anything: Mask = leaf | stalks
     near = cv2.dilate(anything, _SQUARE)
     inner = cv2.erode(leaf, _CROSS)
-    trimap = cv2.threshold(near, 0, _IN_DOUBT, cv2.THRESH_BINARY)[1] | cv2.erode(inner, _CROSS)
+    _, doubt = cv2.threshold(near, 0, _IN_DOUBT, cv2.THRESH_BINARY)
+    trimap = cv2.max(doubt, cv2.erode(inner, _CROSS))
 
     # Cells on the edge hold some of each, so they count only where nothing purer is near.
     leaf_weight = cv2.addWeighted(inner, 0.97, anything, 0.03, 0)
-    ground_weight = cv2.addWeighted(~cv2.dilate(anything, _CROSS), 0.9, ~anything, 0.1, 0)
+    clear = cv2.bitwise_not(cv2.dilate(anything, _CROSS))
+    ground_weight = cv2.addWeighted(clear, 0.9, ~anything, 0.1, 0)
     # A faint streak is more often a shadow than a stalk, so lean towards the blade's own colour.
     blade = (*cv2.mean(cells, leaf)[:3], cv2.countNonZero(leaf) > 0)
     prior = [_BLADE_PRIOR * part for part in blade]

@@ -75,7 +75,7 @@ def _bridge(cover: Mask, pieces: list[Integers]) -> bool:
         gap, start, end = links.pop(nearest)
         if gap > reach:
             break
-        cv2.line(cover, start.tolist(), end.tolist(), (255,), 2)
+        cv2.line(cover, [*map(int, start)], [*map(int, end)], (255,), 2)
         joined.append(adrift.pop(nearest))
     return len(joined) > 1
 

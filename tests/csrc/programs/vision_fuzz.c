@@ -37,7 +37,8 @@ static int between(int lowest, int highest)
 static float any_float(float lowest, float highest)
 {
     static const float BAD[] = {NAN, INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, FLT_TRUE_MIN, -0.0f};
-    return broken && random_below(8) == 0 ? PICK(BAD) : lowest + (highest - lowest) * random_share();
+    bool spoilt = broken && random_below(8) == 0;
+    return spoilt ? PICK(BAD) : lowest + (highest - lowest) * random_share();
 }
 
 static float *any_floats(int count, float lowest, float highest)
@@ -247,7 +248,8 @@ static void try_relief(int width, int height)
         for (int at = 0; at < count; at++)
             reliefs[i][at] = light[at];
         lk_flatten(twins[i], reliefs[i], local, zones, count);
-        *(means[i] = NEW(float, 1)) = (float)lk_clip_relief(twins[i], reliefs[i], zones, count, limit);
+        means[i] = NEW(float, 1);
+        *means[i] = (float)lk_clip_relief(twins[i], reliefs[i], zones, count, limit);
         lk_reduce(twins[i], reliefs[i], width, height, halves[i] = NEW(float, half_count));
     }
     check_close(reliefs, count, 0);
