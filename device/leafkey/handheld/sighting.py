@@ -46,7 +46,7 @@ def look(camera: Camera, size: tuple[int, int], last: Sighting | None) -> Sighti
         return Sighting(frame, preview)
     # The glimpse follows the edges of coarse pixels, which would show as a staircase.
     edge = as_points(smooth(resample(as_curve(leaf.outline), OUTLINE_POINTS), 1.5))
-    points = cv2.approxPolyDP(edge, max(frame.picture.shape) / 1000, True)
+    points = cv2.approxPolyDP(edge, max(frame.picture.shape) / 600, True)
     points = points.reshape(-1, 2) / frame.picture.shape[1::-1]
     outline = tuple((x, y) for x, y in points.tolist())
     arrived, bounds = frame.time, (*points.min(axis=0), *points.max(axis=0))

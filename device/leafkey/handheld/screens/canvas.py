@@ -120,7 +120,11 @@ class Canvas:
     def trace(self, box: Box, strokes: Sequence[Stroke], pen: float, colour: Colour) -> None:
         """Lines through points that run from 0 to 1 across and down the box."""
         corner, size = self._pixels(box)
-        self.image.paste(colour, corner, _traced(size, strokes, size, pen * self.scale, fine=2))
+        pen *= self.scale
+        # The viewfinder traces every frame, so the mask is no larger than the lines need.
+        left, top, width, height = _extent(strokes, size, pen)
+        mask = _traced((width, height), strokes, size, pen, fine=2, origin=(left, top))
+        self.image.paste(colour, (corner[0] + left, corner[1] + top), mask)
 
     def shape(self, box: Box, outline: Stroke, colour: Colour) -> None:
         """A filled polygon, with points as for `trace`."""
@@ -160,17 +164,31 @@ def _pictogram(icon: Icon, side: int, pen: float) -> Image.Image:
     return _traced((side, side), icon.value, (zoom, zoom), pen * zoom, fine=2 * FINE)
 
 
+def _extent(
+    strokes: Sequence[Stroke], size: tuple[int, int], pen: float
+) -> tuple[int, int, int, int]:
+    """The left, top, width and height of the pixels that the strokes can touch."""
+    xs, ys = zip(*([point for stroke in strokes for point in stroke] or [(0, 0)]), strict=True)
+    (left, right), (top, bottom) = (
+        (max(int(min(at) * side - pen), 0), min(int(max(at) * side + pen) + 2, side))
+        for at, side in zip((xs, ys), size, strict=True)
+    )
+    return left, top, max(right - left, 1), max(bottom - top, 1)
+
+
 def _traced(
     size: tuple[int, int],
     strokes: Sequence[Stroke],
     zoom: tuple[float, float],
     pen: float,
     fine: int,
+    origin: tuple[int, int] = (0, 0),
 ) -> Image.Image:
     mask = Image.new("L", (size[0] * fine, size[1] * fine))
     draw, radius = ImageDraw.Draw(mask), (pen * fine - 1) / 2
+    left, top = origin[0] * fine, origin[1] * fine
     for stroke in strokes:
-        points = [(x * zoom[0] * fine, y * zoom[1] * fine) for x, y in stroke]
+        points = [(x * zoom[0] * fine - left, y * zoom[1] * fine - top) for x, y in stroke]
         draw.line(points, 255, round(pen * fine))
         for x, y in points:
             draw.ellipse((x - radius, y - radius, x + radius, y + radius), 255)
