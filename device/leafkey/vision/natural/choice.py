@@ -35,7 +35,7 @@ def _is_paper(ground: Ground) -> bool:
 def _is_held(picture: Picture, location: Location) -> bool:
     """Whether skin joins the leaf to the frame. The plain path would take it for more leaf."""
     rows, columns = location.mask.shape
-    reaching = location.mask & rim(location.mask.shape, 1)
+    reaching = cv2.bitwise_and(location.mask, rim(location.mask.shape, 1))
     if cv2.countNonZero(reaching) < _FINGER_WIDTH:
         return False
     y, x = np.nonzero(reaching)

@@ -61,8 +61,9 @@ def _cover(crop: Picture, leaf: Mask, odds: Floats) -> Mask:
 
 def _without_blemishes(leaf: Mask, odds: Floats) -> Mask:
     """Fill each hole but those that show plain ground between lobes: it is a gloss or a spot."""
-    count, holes = cv2.connectedComponents(~leaf, connectivity=4)
-    filled = np.bincount(holes.ravel(), odds.ravel() - _PLAINLY_GROUND, count) > 0
+    count, labels = cv2.connectedComponents(~leaf, connectivity=4)
+    holes = labels.astype(np.intp)
+    filled: Mask = np.bincount(holes.ravel(), odds.ravel() - _PLAINLY_GROUND, count) > 0
     filled |= solidity(leaf) > _UNDIVIDED
     filled[holes[rim(leaf.shape, 1) > 0]] = False
     return leaf | as_mask(filled[holes])

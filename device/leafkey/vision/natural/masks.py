@@ -43,12 +43,12 @@ def distances(mask: Mask) -> Floats:
 
 def border(mask: Mask) -> Mask:
     """The outermost cells of a mask."""
-    return mask & ~cv2.erode(mask, disc(3), borderValue=(0,))
+    return cv2.subtract(mask, cv2.erode(mask, disc(3), borderValue=(0,)))
 
 
 def contact(mask: Mask) -> int:
     """How many of its cells lie against the frame."""
-    return cv2.countNonZero(mask & rim(mask.shape, 1))
+    return int(np.count_nonzero(mask & rim(mask.shape, 1)))
 
 
 def solidity(mask: Mask) -> float:

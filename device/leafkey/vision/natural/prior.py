@@ -20,8 +20,8 @@ _RADII = np.arange(_RINGS, dtype=np.float32) / _RINGS
 _LEFT, _RIGHT = (
     (np.arange(_RAYS // 2)[:, None] + way * np.arange(_RAYS // 2 + 1)) % _RAYS for way in (-1, 1)
 )
-_GROUND_COST = 0.9
-"""Of enclosing a cell of ground, against a gain of 1 for a cell of leaf."""
+_GROUND_COST = 1.8
+"""Of enclosing a cell of ground, against 1 for a cell of leaf. What has no mirror image loses."""
 _STRIDES = (0.14, 0.08, 0.04)
 
 

@@ -55,7 +55,8 @@ def _split(found: Mask, edges: Floats) -> Integers:
     strong = max(0.05, _INNER_EDGE * float(np.median(edges[border(found) > 0])))
     calm = cv2.erode(found, disc(3)) * (edges < strong)
     cores = cv2.morphologyEx(calm, cv2.MORPH_OPEN, disc(3))
-    return cv2.distanceTransformWithLabels(~(cores if cores.any() else found), cv2.DIST_L2, 3)[1]
+    between = cv2.bitwise_not(cores if cores.any() else found)
+    return cv2.distanceTransformWithLabels(between, cv2.DIST_L2, 3)[1]
 
 
 def gather(found: Mask, claim: Floats) -> Mask:
@@ -71,4 +72,5 @@ def gather(found: Mask, claim: Floats) -> Mask:
     is_leaflet = thickness[main] < (7 if solidity(as_mask(chief)) > 0.72 else 10)
     gap = _LEAFLET_GAP if is_leaflet else 3
     _, groups = cv2.connectedComponents(as_mask(distances(fellows) < gap / 2))
-    return fellows * (groups == groups[chief][0])
+    gathered: Mask = fellows * (groups == groups[chief][0])
+    return gathered

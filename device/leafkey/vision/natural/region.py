@@ -78,7 +78,7 @@ def _seed(scene: Scene, ground: Floats) -> Mask | None:
     patch = max(scene.shape) // 30 * 2 + 1
     claim = cv2.blur(odds, (patch, patch)) * centrality(scene.shape, 0.22)
     level = 0.55 * cv2.mean(odds, as_mask(claim >= 0.8 * claim.max()))[0]
-    found = as_mask(odds > level) & ~_margin(scene)
+    found: Mask = as_mask(odds > level) & ~_margin(scene)
     _, patches = cv2.connectedComponents(cv2.dilate(found, disc(5)))
     claims = np.bincount(patches[found > 0], claim[found > 0] ** 2, 1)
     seed = found * (patches == np.argmax(claims))
@@ -103,6 +103,6 @@ def _grow(scene: Scene, mask: Mask | None) -> Region | None:
         if not (found & mask).any():
             return None
         before, mask = mask, prune(found, odds, scene.edges, central * (0.05 + (mask > 0)))
-        if cv2.countNonZero(mask ^ before) < _SETTLED * cv2.countNonZero(mask):
+        if np.count_nonzero(mask ^ before) < _SETTLED * cv2.countNonZero(mask):
             break
     return Region(mask, odds, found & ~mask) if cv2.countNonZero(mask) >= _FEWEST_CELLS else None

@@ -40,7 +40,7 @@ def find_petiole(colours: Floats, leaf: Mask) -> Line | None:
     ends = starts + headings * _PETIOLE_LENGTH * np.sqrt(moments["m00"])
 
     # A line must stay in view, and leave the blade: one between two lobes is no stalk.
-    in_open = ~cv2.dilate(body, np.ones((5, 5), np.uint8))
+    in_open = cv2.erode(cv2.bitwise_not(body), np.ones((5, 5), np.uint8))
     way = starts[:, None] + (ends - starts)[:, None] * _ALONG[5::3]
     clear = _sample(in_open, way, cv2.BORDER_CONSTANT).min(axis=1) > 127
     if not clear.any():

@@ -44,7 +44,7 @@ def rough_flaws(region: Region) -> set[Flaw]:
 def is_trusted(scene: Scene, region: Region) -> bool:
     """The less the region is shaped like a leaf, the more its colour must set it apart."""
     mask, polygon = region.mask, polygonal_leaf(region.mask)
-    symmetry = cv2.countNonZero(mask & polygon) / cv2.countNonZero(mask | polygon)
+    symmetry = np.count_nonzero(mask & polygon) / np.count_nonzero(mask | polygon)
     needed = np.interp(symmetry, (_LOPSIDED, _SYMMETRIC), (_UNMISTAKABLE, _DISTINCT))
     beside = region.odds[_surroundings(mask)]
     pruned_nearby = np.count_nonzero(region.pruned[distances(mask) < 10])
