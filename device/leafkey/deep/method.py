@@ -44,28 +44,36 @@ def _fit_head(examples: Examples) -> Arrays:
     within += np.eye(_WIDTH) * shrinkage * (np.trace(within) + 0.01) / _WIDTH
     whitening = np.linalg.inv(np.linalg.cholesky(within))
 
-    present = means[means.any(axis=1)]
-    # The middle of a few species lies so close to them that it would hide a stranger.
-    origin = present.mean(axis=0) * min(1.0, (examples.species_count - 1) / 8)
+    means = means.reshape(2, -1, _WIDTH)
     return {
-        "deep.means": means.reshape(2, -1, _WIDTH).astype(np.float16),
-        "deep.origin": origin.astype(np.float16),
+        "deep.means": means.astype(np.float16),
+        "deep.origins": _origins(*means).astype(np.float16),
         "deep.whitening": np.rint(whitening * 127 / np.abs(whitening).max()).astype(np.int8),
     }
+
+
+def _origins(whole: Floats, lone: Floats) -> Floats:
+    """One for each view, as far apart as the two views of a species usually are."""
+    both = whole.any(axis=1) & lone.any(axis=1)
+    shift = (whole - lone)[both].sum(axis=0) / (both.sum() + 1)
+    origin = np.where(lone.any(axis=1, keepdims=True), lone, whole - shift).mean(axis=0)
+    # The middle of a few species lies so close to them that it would hide a stranger.
+    origin *= min(1.0, (len(lone) - 1) / 8)
+    return np.stack((origin + shift, origin))
 
 
 def _scorer(arrays: Arrays) -> Scorer:
     """Two terms: the cosines to the means of the picture's own view, and to those of the other."""
     means = stored(arrays, "deep.means", 2, None, _WIDTH).astype(np.float32)
-    origin = stored(arrays, "deep.origin", _WIDTH)
+    origins = stored(arrays, "deep.origins", 2, _WIDTH)
     whitening = stored(arrays, "deep.whitening", _WIDTH, _WIDTH).T.astype(np.float32)
-    means = np.where(means.any(axis=2, keepdims=True), means, means[::-1])
-    directions = _unit((means - origin) @ whitening)
+    directions = _unit((means - origins[:, None]) @ whitening)
+    directions = np.where(means.any(axis=2, keepdims=True), directions, directions[::-1])
 
     def score(description: Description) -> Floats:
         (embedding,), (view,) = _seen([description])
-        cosines: Floats = (directions @ _unit((embedding - origin) @ whitening))[[view, 1 - view]]
-        return cosines
+        cosines: Floats = directions @ _unit((embedding - origins[view]) @ whitening)
+        return cosines if view == 0 else cosines[::-1]
 
     return score
 

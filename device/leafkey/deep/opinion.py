@@ -20,7 +20,7 @@ from leafkey.vision.leaf import Flaw
 log = logging.getLogger(__name__)
 
 BOTH = "fused+deep"
-WEIGHTS = (0.6, 0.5)
+WEIGHTS = (0.6, 0.7)
 """Of `fused` and `deep`. They err on some of the same leaves, so these add up to well under 2."""
 
 
