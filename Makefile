@@ -17,6 +17,7 @@ lint: $(VENV)/.dev
 	$(VENV)/bin/mypy
 
 floras: $(VENV)/.dev ## make floras DATA=<the folder that holds plantleaves and kew100>
+	$(VENV)/bin/leafkey fetch deep
 	$(VENV)/bin/python models/rebuild.py $(DATA)
 
 clean:

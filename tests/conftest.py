@@ -27,9 +27,10 @@ def real_leaves():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _own_cache(tmp_path_factory):
-    """Descriptions made by older code must not pass a test, unless a cache is asked for."""
+def _own_folders(tmp_path_factory):
+    """Neither a fetched network nor descriptions made by older code may decide a test."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LEAFKEY_DEEP", str(tmp_path_factory.mktemp("no-network")))
         if "LEAFKEY_CACHE" not in os.environ:
             patch.setenv("LEAFKEY_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield

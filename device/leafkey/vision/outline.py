@@ -86,7 +86,7 @@ def _extent(piece: Integers) -> int:
 
 def _nearest_points(one: Integers, other: Integers, reach: float) -> tuple[float, Points, Points]:
     for _ in range(2):
-        left, top, across, down = cv2.boundingRect(other)
+        left, top, across, down = cv2.boundingRect(np.ascontiguousarray(other))
         close = np.abs(2 * (one[:, 0] - left) - (across - 1)) <= across - 1 + 2 * reach
         close &= np.abs(2 * (one[:, 1] - top) - (down - 1)) <= down - 1 + 2 * reach
         if not close.any():
