@@ -1,6 +1,7 @@
 """`leafkey bench`."""
 
 import json
+import logging
 import os
 import sys
 from collections.abc import Callable
@@ -89,6 +90,8 @@ def _measure(
     from leafkey.hardware.screen import DEFAULT_SIZE
     from leafkey.recogniser import Recogniser
 
+    # A camera's fault ends the run with its own message, so it need not be logged as well.
+    logging.getLogger("leafkey.hardware.live").addHandler(logging.NullHandler())
     recogniser = Recogniser(load_flora(flora), method)
     with ExitStack() as parts:
         screen = parts.enter_context(closing(real_panel())) if panel else None
