@@ -20,7 +20,8 @@ FLORAS = {
     "europe": (
         "plantleaves",
         "Pl@ntLeaves: H. Goëau, P. Bonnet, A. Joly and others, The CLEF 2011 plant images "
-        "classification task. Collected and labelled by the Tela Botanica network. Creative Commons.",
+        "classification task. Collected and labelled by the Tela Botanica network. "
+        "Creative Commons.",
     ),
     "kew": (
         "kew100",

@@ -1,4 +1,4 @@
-"""From scores to an answer: when a name is safe, when only a genus is, and what to do if neither."""
+"""From scores to an answer: when a name is safe, when only a genus is, and what to say if not."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace

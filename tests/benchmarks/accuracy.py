@@ -36,7 +36,7 @@ RECIPE = training_recipe([fused.METHOD])
 
 
 def plain_folds(data):
-    """For each fold: examples to train on, their species' names, and (sample, description) tests."""
+    """For each fold: examples to train on, their species' names, and the leaves to test."""
     samples = training_samples(read_dataset(data / "plantleaves").samples, fused.METHOD)
     outcomes = describe_files([sample.path for sample in samples], RECIPE)
     pairs = [pair for pair in zip(samples, outcomes, strict=True) if not isinstance(pair[1], str)]
@@ -75,9 +75,7 @@ def field(data):
         measures.hits(species, measures.answers(flora, others))
         for species, flora, others in measures.taught_one_at_a_time(data, europe)
     ]
-    print(
-        f"taught species, top-1: {np.mean(taught):.3f}; by species {np.mean(taught, axis=1).round(2)}"
-    )
+    print(f"taught species, top-1: {np.mean(taught):.3f}", np.mean(taught, axis=1).round(2))
 
 
 def lessons_and_trees(data):
@@ -115,14 +113,11 @@ def lessons_and_trees(data):
                     chances = probabilities(together.scores, together.stranger_score)
                     hit = names[chances.argmax()] == species
                     by_count[count].append((hit, is_safe(chances.max(), chances)))
-    print(
-        f"top-1 lost to one taught species: mean {lost.mean() / tested:.4f}, most {lost.max() / tested:.4f}"
-    )
+    print("top-1 lost to each taught species:", np.sort(lost / tested).round(4))
     for count, rows in by_count.items():
         hit, safe = np.array(rows).T
-        print(
-            f"{count} of a tree: top-1 {hit.mean():.3f}, right {hit[safe].mean():.3f} on {safe.mean():.3f}"
-        )
+        rates = np.round([hit.mean(), hit[safe].mean(), safe.mean()], 3)
+        print(f"{count} of a tree: top-1, right when identified, identified:", rates)
 
 
 if __name__ == "__main__":

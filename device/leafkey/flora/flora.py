@@ -30,7 +30,7 @@ class KeptLeaf:
 
 @dataclass(frozen=True, eq=False)
 class Flora:
-    """Immutable: teaching makes a new one. `name`, `species`, `methods` and `sources` are public."""
+    """Immutable: teaching makes a new one."""
 
     name: str
     species: tuple[Species, ...]

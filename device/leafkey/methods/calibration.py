@@ -22,7 +22,7 @@ Scorer: TypeAlias = Callable[[Description], Floats]
 STRANGER_SHARE = 0.06
 """How often a leaf is assumed to be of a species outside the flora."""
 _HOPELESS = 0.003
-"""A leaf given less than this is mislabelled or ruined, and should not blunt the odds of the rest."""
+"""A leaf given less than this is mislabelled or ruined, and must not blunt the others' odds."""
 _FOLDS = 4
 _MOST_LEAVES_A_FOLD = 1200
 
@@ -59,7 +59,7 @@ def held_out(examples: Examples) -> Iterator[tuple[Examples, list[Description], 
         tried = tried[:: 1 + len(tried) // _MOST_LEAVES_A_FOLD]
         species = examples.species[tried]
         truths = np.where(np.isin(species, known), np.searchsorted(known, species), len(known))
-        descriptions = [examples.descriptions[at] for at in tried]
+        descriptions = [examples.descriptions[at] for at in tried.tolist()]
         yield examples.where(~out), descriptions, truths, weights[tried]
 
 

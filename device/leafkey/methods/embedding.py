@@ -16,7 +16,7 @@ _TREE_WEIGHT = 2.0
 """Differences between trees count extra: there are few to learn from, and users meet new ones."""
 _FEWEST_AXES = 64
 """A flora of few species keeps spare axes, to notice strangers and to be taught."""
-_TAUGHT_GAIN = 1.08
+_TAUGHT_GAIN = 1.06
 """The axes were not chosen to suit a taught species, so its leaves agree less along them."""
 _LEVELS = 63
 """Seven bits a coefficient lose nothing, and compress better than eight."""
@@ -92,7 +92,8 @@ class Embedding:
 
     def taught(self, lesson: Lesson, originals: Floats, copies: Floats, trained: bool) -> Arrays:
         """With no leaves to go by, a new species gets no direction."""
-        at, leaves = lesson.species, np.empty((0, len(self._origin)), np.float32)
+        at = lesson.species
+        leaves: Floats = np.empty((0, len(self._origin)), np.float32)
         mean = 0 * self._origin
         if len(originals):
             leaves = self.place(originals)
@@ -146,6 +147,5 @@ def _unit(vectors: Floats) -> Floats:
 
 
 def _as_directions(rows: Floats) -> Integers:
-    return np.rint(rows * _LEVELS / (np.abs(rows).max(axis=1, keepdims=True) + 1e-9)).astype(
-        np.int8
-    )
+    scaled: Floats = np.rint(rows * _LEVELS / (np.abs(rows).max(axis=1, keepdims=True) + 1e-9))
+    return scaled.astype(np.int8)

@@ -37,7 +37,7 @@ class Examples:
     def where(self, chosen: Integers) -> "Examples":
         """Those marked True, with their species numbered afresh in the same order."""
         return Examples(
-            [self.descriptions[at] for at in np.flatnonzero(chosen)],
+            [self.descriptions[at] for at in np.flatnonzero(chosen).tolist()],
             np.unique(self.species[chosen], return_inverse=True)[1],
             self.trees[chosen],
             self.originals[chosen],

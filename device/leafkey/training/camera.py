@@ -42,7 +42,7 @@ def paper_colour(picture: Picture) -> list[float]:
 
 
 def close_up(leaf: Leaf, side: float, room: float) -> tuple[Picture, Points, Points]:
-    """The leaf with a share of `room` round it, at most `side` long; and its outline and petiole."""
+    """The leaf with a share of `room` round it, at most `side` long; its outline; its petiole."""
     points = np.concatenate((leaf.outline, leaf.petiole))
     room *= np.ptp(points, axis=0).max()
     left, top = np.maximum(points.min(axis=0) - room, 0).astype(int)
@@ -96,8 +96,8 @@ def _light(picture: Picture, outline: Points, rng: np.random.Generator) -> Pictu
     shadow = cv2.GaussianBlur(shadow, (0, 0), rng.uniform(0.8, 3)) * (1 - blade)
     uneven = cv2.resize(rng.uniform(0.85, 1.1, (2, 2)).astype(np.float32), size)
     level = uneven * (1 - rng.uniform(0, 0.35) * shadow) * rng.uniform(0.45, 1.1)
-    light = np.clip(200 * level[..., None] * rng.normal(1, 0.08, 3), 0, 255).astype(np.uint8)
-    return cv2.resize(light, (width, height))
+    light: Floats = np.clip(200 * level[..., None] * rng.normal(1, 0.08, 3), 0, 255)
+    return cv2.resize(light.astype(np.uint8), (width, height))
 
 
 def _sense(picture: Picture, rng: np.random.Generator) -> Picture:

@@ -49,7 +49,7 @@ def _by_name(descriptors: set[Descriptor]) -> tuple[Descriptor, ...]:
 
 
 def describe_with_copies(picture: Picture, recipe: Recipe, seed: int) -> list[Description]:
-    """The picture's own description first. Raises `NoLeafError` if that needs a leaf and has none."""
+    """The picture's own description first. Raises `NoLeafError` if that lacks a leaf."""
     subject = Subject(picture)
     descriptions = [describe(subject, recipe.descriptors)]
     rng = np.random.default_rng(seed)

@@ -22,7 +22,7 @@ NATURAL = "photograph"
 
 
 def training_samples(samples: Sequence[Sample], method: Method) -> list[Sample]:
-    """A method that needs an outline learns from photographs only a species with nothing plainer."""
+    """For a method that needs an outline, photographs only of species with nothing plainer."""
     if not method.needs_leaf:
         return list(samples)
     plain = {sample.species for sample in samples if sample.kind != NATURAL}
