@@ -12,7 +12,7 @@ from leafkey.dataset import Sample
 from leafkey.evaluation.imageclef import Guess, scores_by_type
 from leafkey.evaluation.splits import tree_of
 
-CALIBRATION_BINS = 10
+_CALIBRATION_BINS = 10
 _RESAMPLINGS = 2000
 
 
@@ -66,8 +66,7 @@ class Results:
 
     @cached_property
     def answered(self) -> Integers:
-        answered: Integers = np.isfinite(self.scores).any(axis=1)
-        return answered
+        return np.asarray(np.isfinite(self.scores).any(axis=1))
 
     @cached_property
     def trees(self) -> Integers:
@@ -87,7 +86,8 @@ class Results:
 
     @cached_property
     def confidence_bins(self) -> Integers:
-        return np.minimum(self.confidences * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+        bins: Floats = np.minimum(self.confidences * _CALIBRATION_BINS, _CALIBRATION_BINS - 1)
+        return bins.astype(int)
 
     def calibration_error(self) -> float:
         """The mean gap between confidence and accuracy, over ten bins of confidence."""

@@ -16,7 +16,7 @@ def kernel_trials(
     """`fit_and_score` takes the kernel among the training leaves, their species, and the kernel
     from each held-out leaf to them. It returns scores by held-out leaf and species.
     """
-    numbered = replace(examples, descriptions=[{"row": row} for row in np.arange(len(gram))])
+    numbered = replace(examples, descriptions=[{"row": np.array(at)} for at in range(len(gram))])
     trials = []
     for training, descriptions, truths, weights in held_out(numbered):
         known = [each["row"] for each in training.descriptions]

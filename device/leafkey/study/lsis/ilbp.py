@@ -29,8 +29,7 @@ def block_codes(channel: Integers, scale: int) -> Integers:
         blocks[row * scale :, column * scale :][:height, :width] for row, column in ((1, 1), *_RING)
     )
     bits = [*(block >= centre for block in ring), sum(ring) >= 8 * centre]
-    codes: Integers = sum(bit * np.uint16(1 << at) for at, bit in enumerate(bits))
-    return codes
+    return np.asarray(sum(bit * np.uint16(1 << at) for at, bit in enumerate(bits)))
 
 
 def dense_patches(grey: Integers) -> Floats:

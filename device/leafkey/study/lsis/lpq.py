@@ -54,7 +54,7 @@ def phase_codes(channel: Integers, size: int) -> Integers:
     for response, (across, down) in zip(responses, pairs, strict=True):
         cv2.sepFilter2D(levels, cv2.CV_32F, across, down, response)
     bits = (mix @ responses.reshape(8, -1) >= _ZERO).view(np.uint8)
-    codes: Integers = sum(bit * np.uint8(1 << at) for at, bit in enumerate(bits))
+    codes: Integers = np.asarray(sum(bit * np.uint8(1 << at) for at, bit in enumerate(bits)))
     rim = size // 2
     return codes.reshape(levels.shape)[rim:-rim, rim:-rim]
 

@@ -53,4 +53,5 @@ def histograms(code_maps: Iterable[Integers], codes: int) -> Integers:
 
 def as_bytes(shares: Floats) -> Integers:
     """255 times the root of each: most are small, and need the finer steps."""
-    return np.rint(255 * np.sqrt(shares)).astype(np.uint8)
+    codes: Integers = np.rint(255 * np.sqrt(shares)).astype(np.uint8)
+    return codes

@@ -27,7 +27,7 @@ def sparse_codes(patches: Floats, atoms: Floats, overlaps: Floats, steps: int = 
     `overlaps` is `atoms @ atoms.T`, and the atoms have unit length.
     """
     slopes = patches @ atoms.T - np.float32(PENALTY)
-    codes = np.zeros_like(slopes)
+    codes: Floats = np.zeros_like(slopes)
     rows = np.arange(len(patches))
     tried = np.empty((len(patches), steps), np.intp)
     for step in range(steps):

@@ -38,7 +38,7 @@ def tooth_parameters(symbols: Symbols, bends: Floats) -> Floats:
     """CSSP: the shares of the outline that are convex, concave and flat; then for teeth and for
     pits their number, and the mean and deviation of their sharpness and of their log size.
     """
-    parts = [[np.mean(bends > _FLAT), np.mean(bends < -_FLAT), np.mean(np.abs(bends) <= _FLAT)]]
+    parts = [np.mean([bends > _FLAT, bends < -_FLAT, np.abs(bends) <= _FLAT], axis=1)]
     for sign in (1, -1):
         kind = symbols[sign * symbols[:, CURVATURE] > 0]
         sharpness, size = np.log1p(30 * sign * kind[:, CURVATURE]), np.log1p(300 * kind[:, SCALE])

@@ -66,7 +66,8 @@ def similarity(distances: Floats) -> Floats:
 
     It is not quite positive definite, which libsvm's solver allows.
     """
-    return np.exp(-(distances**4))
+    kernel: Floats = np.exp(-(distances**4))
+    return kernel
 
 
 def fit_duels(gram: Floats, species: Integers) -> tuple[Floats, Floats]:

@@ -35,7 +35,7 @@ def silhouette_features(outline: Points) -> Integers:
         eased = smooth(curve, size)
         headings = np.angle(shifted(eased, 1) - shifted(eased, -1), deg=True) % 360
         spots = zip(placed[:: len(curve) // _SPOTS], headings[:: len(curve) // _SPOTS], strict=True)
-        keypoints += [cv2.KeyPoint(*spot.tolist(), size, heading) for spot, heading in spots]
+        keypoints += [cv2.KeyPoint(float(x), float(y), size, angle) for (x, y), angle in spots]
     return cv2.SIFT.create().compute(mask, keypoints)[1].astype(np.uint8)
 
 
