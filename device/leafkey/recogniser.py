@@ -29,12 +29,14 @@ class Recogniser:
         method: str | None = None,
         only: Collection[str] | None = None,
     ) -> None:
+        if isinstance(only, str):
+            raise UsageError(f"`only` is a collection of names; write [{only!r}]")
         self.flora = flora or load_flora()
         self.method = method or self.flora.methods[0]
         self.only = None if only is None else tuple(only)
         self._judge = self.flora.judge(self.method)
         self._method = method_named(self.method)
-        self._arbiter = Arbiter(self.flora, self.method, only)
+        self._arbiter = Arbiter(self.flora, self.method, self.only)
 
     def identify(self, picture: Picture, top: int = 5) -> Identification:
         """`picture` is as `read_picture` or OpenCV gives it. No leaf is a status, not an error."""
@@ -70,11 +72,9 @@ class Recogniser:
         """One answer from several leaves of one tree, each identified by this recogniser."""
         if not identifications:
             raise UsageError("there are no leaves to combine")
-        leaves = [each for each in identifications if each.evidence]
+        leaves = witnesses(identifications)
         if not leaves:
             return identifications[0]
-        # A flawed picture has a say only when there is no better one.
-        leaves = [each for each in leaves if not each.flaws] or leaves
         evidence = [each.evidence for each in leaves if each.evidence]
         if any(len(each.scores) != len(self.flora.species) for each in evidence):
             raise UsageError("these leaves were identified with another flora; identify them again")
@@ -84,6 +84,12 @@ class Recogniser:
         }
         answer = self._arbiter.decide(pooled(evidence), leaves[-1].flaws, top)
         return replace(answer, timing_ms=timing)
+
+
+def witnesses(identifications: Sequence[Identification]) -> list[Identification]:
+    """Those that `combine` goes by: a flawed picture has a say only when there is no better one."""
+    leaves = [each for each in identifications if each.evidence]
+    return [each for each in leaves if not each.flaws] or leaves
 
 
 def second_opinion(recogniser: Recogniser) -> Recogniser | None:

@@ -72,6 +72,13 @@ def test_same_tree_gives_one_answer(drawn_flora_file):
     assert (answer["images"], answer["candidates"][0]["species"]) == (pictures, HOLLY)
 
 
+def test_same_tree_says_which_flawed_picture_had_no_say():
+    cv2.imwrite("cut.png", cv2.imread("holly1.jpg")[:, :430])
+    result = leafkey("identify", "cut.png", "holly0.jpg", "--same-tree", "--json")
+    assert [answer["images"] for answer in lines(result)] == [["holly0.jpg"]]
+    assert "cut.png" in result.stderr
+
+
 def test_a_site_list_limits_the_candidates(tmp_path):
     (tmp_path / "site.txt").write_text("ilex aquifolium\r\nQuercus_ilex\r\nZelkova serrata\r\n")
     result = leafkey("identify", "holly0.jpg", "--species", "site.txt", "--json")
@@ -108,7 +115,7 @@ def test_train_names_what_it_cannot_use_and_goes_on(three_species, tmp_path):
         shutil.copy(name, three_species / "Ginkgo_biloba")
     result = leafkey("train", three_species, "--output", "mine.flora", "--credit", "Drawn")
     assert result.exit_code == 0
-    for culprit in ("Empty one", "Only one", "empty.jpg", "blank.png"):
+    for culprit in ("Empty one", "Only one", "empty.jpg", "blank.png", "under 5 species"):
         assert culprit in result.stderr
 
     (flora,) = lines(leafkey("flora", "mine.flora", "--json"))
@@ -157,3 +164,40 @@ def test_teach_stops_at_a_bad_picture_and_names_it(tmp_path, bad):
     result = leafkey("teach", "Houx", "holly0.jpg", bad, "--output", "mine.flora")
     assert (result.exit_code, bad in result.stderr) == (1, True)
     assert not (tmp_path / "mine.flora").exists()
+
+
+@pytest.mark.parametrize("call", [["teach", "Houx", "holly1.jpg"], ["train", "data"]])
+def test_a_flora_is_never_written_over_a_picture(three_species, call):
+    assert leafkey(*call, "--output", "holly0.jpg").exit_code == 2
+    assert cv2.imread("holly0.jpg") is not None
+
+
+def test_an_unwritable_output_is_refused_before_training(three_species, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEAFKEY_CACHE", str(tmp_path / "cache"))
+    result = leafkey("train", three_species, "--output", "blank.png/mine.flora")
+    assert (result.exit_code, "cannot write" in result.stderr) == (1, True)
+    assert not (tmp_path / "cache").exists()
+
+
+def test_a_picture_is_no_species_name():
+    assert leafkey("teach", "holly0.jpg", "holly1.jpg", "--output", "mine.flora").exit_code == 2
+
+
+def test_teaching_again_without_naming_the_flora_loses_no_lesson(tmp_path):
+    leafkey("teach", "Houx", "holly0.jpg", "--output", "mine.flora")
+    leafkey("teach", "Houx", "holly1.jpg", "--flora", "mine.flora", "--output", "mine.flora")
+    assert not (tmp_path / "mine.flora.bak").exists()
+    result = leafkey("teach", "Acebo", "holly1.jpg", "--output", "mine.flora")
+    assert "mine.flora.bak" in result.stderr
+    assert [leaf.species for leaf in load_flora("mine.flora.bak").kept] == ["Houx", "Houx"]
+    assert load_flora("mine.flora").species[-1].name == "Acebo"
+
+
+def test_names_that_are_not_utf_8_can_be_printed():
+    latin = b"for\xeat".decode(errors="surrogateescape")
+    for call in (
+        ["teach", "Houx", "holly0.jpg", "--common-name", latin, "--output", latin],
+        ["flora", latin],
+        ["identify", "holly0.jpg", "--flora", latin],
+    ):
+        assert "for\N{REPLACEMENT CHARACTER}t" in leafkey(*call).stdout

@@ -45,6 +45,22 @@ def test_the_new_species_is_recorded_and_can_be_drawn(kew, taught):
     assert taught.portraits[-1].typical.compound
 
 
+def test_teaching_takes_the_pictures_that_identifying_takes(kew):
+    grey = pictures(MAPLE, [0])[0][..., 0]
+    new = teach(kew, "Maple", [grey], " Norway\nMaple ").species[-1]
+    assert (new.leaves, new.common_name) == (1, "Norway Maple")
+    with pytest.raises(UsageError, match="read_picture"):
+        teach(kew, "Maple", ["maple.jpg"])
+
+
+def test_a_site_is_any_iterable_of_names_but_not_one_bare_name(kew):
+    name = kew.species[0].name
+    answer = Recogniser(kew, only=iter([name])).identify(*pictures(MAPLE, [0]))
+    assert [one.species for one in answer.candidates] == [name]
+    with pytest.raises(UsageError, match="collection"):
+        Recogniser(kew, only=name)
+
+
 def test_the_starting_flora_and_its_species_scores_are_unchanged(kew, taught):
     assert kew.identity == load_flora("kew").identity != taught.identity
     picture = pictures(MAPLE, [4])[0]

@@ -24,12 +24,14 @@ def command(name: str, as_json: bool) -> None:
         }
         click.echo(json.dumps(summary))
         return
-    click.echo(f"{flora.name}: {len(flora.species)} species, {size:,} bytes, {flora.identity[:12]}")
-    click.echo(f"Methods: {', '.join(flora.methods)}")
+    options.say(
+        f"{flora.name}: {len(flora.species)} species, {size:,} bytes, {flora.identity[:12]}"
+    )
+    options.say(f"Methods: {', '.join(flora.methods)}")
     for source in flora.sources:
-        click.echo(f"Source: {source}")
+        options.say(f"Source: {source}")
     width = max(len(species.name) for species in flora.species)
-    click.echo(f"\n{'Species':{width}}  Leaves  Trees  Common name")
+    options.say(f"\n{'Species':{width}}  Leaves  Trees  Common name")
     for one in flora.species:
         note = f"{one.common_name} (taught)" if one.taught else one.common_name
-        click.echo(f"{one.name:{width}}  {one.leaves:6}  {one.trees or '':5}  {note.strip()}")
+        options.say(f"{one.name:{width}}  {one.leaves:6}  {one.trees or '':5}  {note.strip()}")

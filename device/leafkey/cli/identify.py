@@ -9,7 +9,7 @@ from leafkey.errors import PictureError
 from leafkey.flora.files import load_flora
 from leafkey.flora.flora import Flora
 from leafkey.identification import Identification, Status
-from leafkey.recogniser import Recogniser
+from leafkey.recogniser import Recogniser, witnesses
 from leafkey.vision.picture import read_picture
 
 
@@ -53,8 +53,10 @@ def command(
         if as_json:
             extra = more | ({"reasons": reasons} if reasons else {})
             click.echo(json.dumps({"image": picture, **answer.to_json(), **extra}))
+        elif answer.status is Status.ERROR:
+            click.echo(f"Error: {answer.message}", err=True)
         else:
-            click.echo(_as_text(picture, answer, reasons), err=answer.status is Status.ERROR)
+            options.say(_as_text(picture, answer, reasons))
 
     answers = []
     for at, picture in enumerate(pictures):
@@ -68,7 +70,13 @@ def command(
             report(picture, answer)
         answers.append(answer if same_tree else Identification(answer.status))
 
-    if leaves := [name for name, one in zip(pictures, answers, strict=True) if one.evidence]:
+    if heard := witnesses(answers):
+        leaves = []
+        for picture, answer in zip(pictures, answers, strict=True):
+            if answer in heard:
+                leaves.append(picture)
+            elif answer.evidence:
+                options.warn(f"{picture}: {answer.message} (left out)")
         title = leaves[0] if as_json else ", ".join(leaves)
         report(title, recogniser.combine(answers, top), images=leaves)
     if any(answer.status is Status.ERROR for answer in answers):
@@ -109,13 +117,11 @@ def _reasons(flora: Flora, answer: Identification) -> list[str]:
 
 
 def _as_text(picture: str, answer: Identification, reasons: list[str]) -> str:
-    if answer.status is Status.ERROR:
-        return f"Error: {answer.message}"
     headline = answer.message or answer.candidates[0].species
     ranking = [
         f"  {one.probability:4.0%}  {one.species}"
         + (f" ({one.common_name})" * bool(one.common_name))
         for one in answer.candidates
     ]
-    lines = [f"{click.format_filename(picture)}: {headline}", *ranking]
+    lines = [f"{picture}: {headline}", *ranking]
     return "\n".join(lines + [f"  {reason}" for reason in reasons])

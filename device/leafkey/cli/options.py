@@ -18,6 +18,11 @@ flora = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
 
+def say(text: str) -> None:
+    """Names may come from a file name that is not UTF-8, which standard output would refuse."""
+    click.echo(click.format_filename(text))
+
+
 def warn(line: str) -> None:
     click.echo(f"warning: {line}", err=True)
 

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import click
 
-from leafkey.cli import options
+from leafkey.cli import flora_output, options
 from leafkey.errors import NoLeafError, UsageError
-from leafkey.flora.files import flora_path, load_flora, save_flora
+from leafkey.flora.files import flora_path, load_flora
 from leafkey.flora.teaching import needs_outlines, teach
-from leafkey.vision.picture import read_picture
+from leafkey.vision.picture import is_picture_file, read_picture
 from leafkey.vision.segment import find_leaf
 
 _ENOUGH = 3
@@ -17,14 +17,15 @@ _ENOUGH = 3
 @click.argument("species")
 @options.pictures
 @options.flora
-@click.option(
-    "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="FILE"
-)
+@flora_output.option
 @click.option("--common-name", default="", help="What to show beside the scientific name.")
 def command(
     species: str, pictures: tuple[str, ...], flora: str, output: Path, common_name: str
 ) -> None:
     """Add a species, or more leaves of one, from about five pictures."""
+    if is_picture_file(Path(species)):
+        raise UsageError(f"{species} is a picture; give the species' name first")
+    flora_output.check(output)
     before = load_flora(flora)
     # Teaching a flora in place is fine once it is the user's own, but never the one it came from.
     if output.resolve() == flora_path(flora).resolve() and not before.parent:
@@ -38,8 +39,9 @@ def command(
             raise NoLeafError(f"{name}: {error}") from None
 
     after = replace(teach(before, species, loaded, common_name), name=output.stem)
-    save_flora(after, output)
+    flora_output.write(after, output)
     taught = after.species[after.index(after.kept[-1].species)]
     if taught.leaves < _ENOUGH:
         options.warn(f"{taught.name} has few leaves to go by; teach it about five")
-    click.echo(f"{output}: {len(after.species)} species; {taught.name} has {taught.leaves} leaves")
+    leaves = "1 leaf" if taught.leaves == 1 else f"{taught.leaves} leaves"
+    options.say(f"{output}: {len(after.species)} species; {taught.name} has {leaves}")

@@ -2,18 +2,16 @@ from pathlib import Path
 
 import click
 
-from leafkey.cli import options
+from leafkey.cli import flora_output, options
 from leafkey.dataset import read_dataset
-from leafkey.flora.files import save_flora
+from leafkey.methods.calibration import FEWEST_SPECIES
 from leafkey.methods.table import BUILT_IN
 from leafkey.training.trainer import train
 
 
 @click.command()
 @options.data
-@click.option(
-    "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="FILE"
-)
+@flora_output.option
 @click.option(
     "--method",
     "methods",
@@ -25,12 +23,18 @@ from leafkey.training.trainer import train
 def command(data: Path, output: Path, methods: tuple[str, ...], credit: tuple[str, ...]) -> None:
     """Make a flora from a folder of labelled pictures."""
     dataset = read_dataset(data)
+    flora_output.check(output)
     for line in dataset.warnings:
         options.warn(line)
     flora = train(dataset, output.stem, methods or BUILT_IN, credit, options.warn)
-    save_flora(flora, output)
+    flora_output.write(flora, output)
+    if len(flora.species) < FEWEST_SPECIES:
+        options.warn(
+            f"with under {FEWEST_SPECIES} species, a flora often names other trees as its own; "
+            "add species, or teach yours to europe"
+        )
     leaves = sum(species.leaves for species in flora.species)
-    click.echo(
+    options.say(
         f"{output}: {len(flora.species)} species from {leaves:,} leaves, "
         f"{output.stat().st_size:,} bytes"
     )

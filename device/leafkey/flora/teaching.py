@@ -16,6 +16,7 @@ from leafkey.flora.species import Species
 from leafkey.methods.medians import teach_medians
 from leafkey.methods.method import Arrays, Lesson
 from leafkey.methods.table import DEEP, method_named
+from leafkey.recogniser import as_colour
 from leafkey.training.camera import close_up
 from leafkey.training.describing import SKETCH, Recipe, describe_with_copies
 from leafkey.vision.locate import shrink
@@ -38,6 +39,7 @@ def teach(
     if not len(pictures):
         raise UsageError("teaching needs at least one picture; five is better")
     name = _checked_name(flora, species_name)
+    pictures = [as_colour(picture) for picture in pictures]
     kept = []
     for number, picture in enumerate(pictures, 1):
         try:
@@ -46,7 +48,7 @@ def teach(
             raise NoLeafError(f"picture {number}: {error}") from None
         _, jpeg = cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, 90])
         kept.append(KeptLeaf(name, jpeg.tobytes()))
-    return _learn(flora, kept, pictures, common_name.strip())
+    return _learn(flora, kept, pictures, " ".join(common_name.split()))
 
 
 def needs_outlines(flora: Flora) -> bool:

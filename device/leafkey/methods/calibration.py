@@ -21,6 +21,8 @@ Scorer: TypeAlias = Callable[[Description], Floats]
 
 STRANGER_SHARE = 0.06
 """How often a leaf is assumed to be of a species outside the flora."""
+FEWEST_SPECIES = 5
+"""With fewer, none can be spared to stand for a stranger."""
 _HOPELESS = 0.003
 """A leaf given less than this is mislabelled or ruined, and must not blunt the others' odds."""
 _FOLDS = 4
@@ -47,7 +49,7 @@ def held_out(examples: Examples) -> Iterator[tuple[Examples, list[Description], 
     weights = np.bincount(tree_of)[tree_of] ** -0.5
     for fold in range(_FOLDS):
         out = turn[tree_of] % _FOLDS == fold
-        if examples.species_count >= 5:
+        if examples.species_count >= FEWEST_SPECIES:
             out |= examples.species % 12 == 3 * fold % examples.species_count
         known = np.unique(examples.species[~out])
         if len(known) < 2 or not out.any():

@@ -1,0 +1,43 @@
+"""The `--output` of the commands that make a flora."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from leafkey.cli import options
+from leafkey.durable import make_folder, storage_errors, write_durably
+from leafkey.errors import FloraError, UsageError
+from leafkey.flora.container import MAGIC
+from leafkey.flora.files import load_flora, save_flora
+from leafkey.flora.flora import Flora
+
+option = click.option(
+    "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="FILE"
+)
+
+
+def check(path: Path) -> None:
+    """Refuses before the long work. Left without its value, `--output *.jpg` names a photo."""
+    with storage_errors(f"write {path}"):
+        if path.is_file():
+            with path.open("rb") as file:
+                if not MAGIC.startswith(file.read(len(MAGIC))):
+                    raise UsageError(f"{path} is not a flora; choose another --output")
+        make_folder(path.parent)
+        if not os.access(path.parent, os.W_OK):
+            raise PermissionError("the folder is read-only; choose another --output")
+
+
+def write(flora: Flora, path: Path) -> None:
+    """Lessons that only the old file holds, as after a forgotten `--flora`, go to `<path>.bak`."""
+    with suppress(FloraError), storage_errors(f"write {path}"):
+        if path.is_file() and (lost := set(load_flora(path).kept) - set(flora.kept)):
+            backup = path.with_name(f"{path.name}.bak")
+            write_durably(backup, path.read_bytes())
+            options.warn(
+                f"what {path} was taught of {', '.join(sorted({leaf.species for leaf in lost}))} "
+                f"is now only in {backup}; to add to a flora, teach it with --flora"
+            )
+    save_flora(flora, path)
