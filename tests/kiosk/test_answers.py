@@ -98,8 +98,13 @@ def test_a_queue_of_leaves_skips_the_second_opinion_and_keeps_its_order(rig, hol
         answerer.answer(holly, 2.0)
         answerer.answer(holly, 3.0)
         slow.released.set()
+        # Closing also skips a second opinion, so the last leaf must have had its own by then.
+        news = rig.bulletin.news
+        while news.answer.refining:
+            seen, news = news, rig.bulletin.next_news(news, timeout=120)
+            assert news is not seen
     assert [line["camera_time"] for line in rig.lines] == [1, 2, 3]
-    assert [line["method"] == "deep" for line in rig.lines[:2]] == [True, False]
+    assert [line["method"] == "deep" for line in rig.lines] == [True, False, True]
     assert rig.bulletin.news.answer.number == 3
 
 
@@ -152,7 +157,39 @@ def test_a_missing_camera_is_announced_and_a_hung_one_ends_the_run(rig):
     assert rig.bulletin.news.fault == told[-1] == "it is missing"
 
 
-def test_a_screen_that_failed_is_tried_again_and_ends_on_the_latest_news(rig):
+@pytest.fixture
+def display(rig, monkeypatch):
+    monkeypatch.setattr("leafkey.kiosk.display.RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("leafkey.kiosk.display.CLOSING_SECONDS", 120)
+    return lambda open_screen: closing(Display(open_screen, rig.bulletin, rig.shelf))
+
+
+def test_a_screen_that_is_switched_on_late_is_used(rig, display, caplog):
+    screen, opened, absences = MemoryScreen(), threading.Event(), iter(range(3))
+
+    def open_screen():
+        if next(absences, None) is not None:
+            raise HardwareError("there is no /dev/fb0")
+        opened.set()
+        return screen
+
+    with display(open_screen):
+        assert opened.wait(120)
+    assert screen.image == poster(News(), None, screen.size)
+    assert caplog.text.count("without a screen") == 1
+
+
+def test_the_screen_offers_only_the_sites_species(rig, display):
+    screen, flora = MemoryScreen(), rig.shelf.flora
+    rig.shelf.set_site_species(["Ilex aquifolium"])
+    rig.bulletin.post(tray=TrayState.EMPTY)
+    with display(lambda: screen):
+        pass
+    assert screen.image == poster(rig.bulletin.news, flora, screen.size, site={"Ilex aquifolium"})
+    assert screen.image != poster(rig.bulletin.news, flora, screen.size)
+
+
+def test_a_screen_that_failed_is_tried_again_and_ends_on_the_latest_news(rig, display):
     failed = threading.Event()
 
     class Flaky(MemoryScreen):
@@ -163,7 +200,7 @@ def test_a_screen_that_failed_is_tried_again_and_ends_on_the_latest_news(rig):
             super().show(image)
 
     screen = Flaky()
-    with closing(Display(screen, rig.bulletin, rig.shelf)):
+    with display(lambda: screen):
         assert failed.wait(120)
         rig.bulletin.post(tray=TrayState.HAND)
     assert screen.image == poster(News(TrayState.HAND), rig.shelf.flora, screen.size)

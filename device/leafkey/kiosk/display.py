@@ -2,47 +2,78 @@
 
 import logging
 import threading
+from collections.abc import Callable
+from contextlib import closing
 
 from leafkey.flora.flora import Flora
+from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.screen import Screen
 from leafkey.kiosk.bulletin import Bulletin, News
 from leafkey.kiosk.poster import poster
+from leafkey.recogniser import Recogniser
 from leafkey.shelf import Shelf
 
 log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5.0
+CLOSING_SECONDS = 10.0
 
 
 class Display:
     """Draws only the latest news. `close` draws the last, and closes the screen."""
 
-    def __init__(self, screen: Screen, bulletin: Bulletin, shelf: Shelf, address: str = "") -> None:
-        self._screen, self._bulletin, self._shelf = screen, bulletin, shelf
+    def __init__(
+        self,
+        open_screen: Callable[[], Screen | None],
+        bulletin: Bulletin,
+        shelf: Shelf,
+        address: str = "",
+    ) -> None:
+        self._open_screen, self._bulletin, self._shelf = open_screen, bulletin, shelf
         self._address = address
-        self._closing = self._failing = False
+        self._closing = threading.Event()
+        self._failing = False
         self._thread = threading.Thread(target=self._run, name="screen", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        self._closing = True
-        self._thread.join(10)
-        self._screen.close()
+        self._closing.set()
+        self._thread.join(CLOSING_SECONDS)
 
     def _run(self) -> None:
-        shown: tuple[News | None, Flora | None] = (None, None)
+        if screen := self._await_screen():
+            with closing(screen):
+                self._follow_news(screen)
+
+    def _await_screen(self) -> Screen | None:
+        """After a power cut, a television may come up long after the board."""
+        told = ""
         while True:
-            last = self._closing
+            try:
+                return self._open_screen()
+            except HardwareError as error:
+                if str(error) != told:
+                    log.warning("going on without a screen: %s", told := str(error))
+            if self._closing.wait(RETRY_SECONDS):
+                return None
+
+    def _follow_news(self, screen: Screen) -> None:
+        shown: tuple[News | None, Recogniser | None] = (None, None)
+        while True:
+            last = self._closing.is_set()
             news = self._bulletin.next_news(shown[0], timeout=0 if last else 0.5)
             # Until the camera runs, the flora may still be loading.
-            flora = self._shelf.flora if news.tray else None
-            if self._failing or news is not shown[0] or flora is not shown[1]:
-                shown = news, flora
-                self._show(news, flora)
+            recogniser = self._shelf.recogniser if news.tray else None
+            if self._failing or news is not shown[0] or recogniser is not shown[1]:
+                shown = news, recogniser
+                self._show(screen, news, recogniser.flora if recogniser else None)
             if last:
                 return
 
-    def _show(self, news: News, flora: Flora | None) -> None:
+    def _show(self, screen: Screen, news: News, flora: Flora | None) -> None:
         try:
-            self._screen.show(poster(news, flora, self._screen.size, self._address))
+            site = self._shelf.site_species if flora else frozenset()
+            screen.show(poster(news, flora, screen.size, self._address, site))
             self._failing = False
         except Exception as error:
             if not self._failing:

@@ -1,5 +1,6 @@
 """The kiosk's picture for a panel or an HDMI screen, at any size."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import cycle, islice
 
@@ -54,8 +55,13 @@ class _Column:
 
 
 def poster(
-    news: News, flora: Flora | None, size: tuple[int, int], address: str = ""
+    news: News,
+    flora: Flora | None,
+    size: tuple[int, int],
+    address: str = "",
+    site: Collection[str] = (),
 ) -> Image.Image:
+    """`site` holds the only species on offer; empty if all are."""
     width, height = size
     # Sizes are in hundredths of the shorter side, and a little less on a squarish screen.
     roomy = min(size) >= _ROOMY
@@ -67,7 +73,7 @@ def poster(
     if news.answer:
         _draw_answer(image, body, news.answer, unit, roomy)
     else:
-        _draw_welcome(image, body, news, flora, unit, address)
+        _draw_welcome(image, body, news, flora, site, unit, address)
 
     bar = _Column(image, (margin, bar_top + round(1.2 * unit), width - margin, height), True)
     bar.draw.rectangle((0, bar_top, width, height), AMBER if news.fault else GREEN)
@@ -78,7 +84,13 @@ def poster(
 
 
 def _draw_welcome(
-    image: Image.Image, box: Box, news: News, flora: Flora | None, unit: float, address: str
+    image: Image.Image,
+    box: Box,
+    news: News,
+    flora: Flora | None,
+    site: Collection[str],
+    unit: float,
+    address: str,
 ) -> None:
     left, _, right, bottom = box
     text = _Column(image, box, centred=True)
@@ -90,12 +102,14 @@ def _draw_welcome(
         return
     foot = round(9 * unit) if address else 0
     if flora:
-        text.write(f"I know {len(flora.species)} kinds by their leaves", 6.5 * unit, GREY)
+        known = [species for species in flora.species if not site or species.name in site]
+        kinds = "1 kind by its" if len(known) == 1 else f"{len(known)} kinds by their"
+        text.write(f"I know {kinds} leaves", 6.5 * unit, GREY)
         tall = bottom - foot - text.y - round(4 * unit)
         count = min(max(3, round((right - left) / tall * 1.2)), 5)
         wide = (right - left) // count
-        stride = max(1, len(flora.species) // count)
-        for place, species in enumerate(islice(cycle(flora.species[::stride]), count)):
+        stride = max(1, len(known) // count)
+        for place, species in enumerate(islice(cycle(known[::stride]), count)):
             drawing = _typical(flora, species.name, (wide, min(tall, 2 * wide)))
             y = text.y + round(2 * unit) + (tall - drawing.height) // 2
             image.paste(drawing, (left + place * wide, y))

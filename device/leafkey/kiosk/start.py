@@ -10,7 +10,6 @@ import cv2
 
 from leafkey.hardware.camera import Camera
 from leafkey.hardware.clock import Clock
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.host import open_host
 from leafkey.hardware.screen import Screen
 from leafkey.hardware.screens import open_screen
@@ -51,11 +50,8 @@ def run_kiosk(
             address = "" if server.is_private else server.url
         except ServerError as error:
             log.warning("going on without the pages: %s", error)
-        try:
-            if screen := screen or open_screen(settings):
-                stack.enter_context(closing(Display(screen, bulletin, shelf, address)))
-        except HardwareError as error:
-            log.warning("going on without a screen: %s", error)
+        display = Display(lambda: screen or open_screen(settings), bulletin, shelf, address)
+        stack.enter_context(closing(display))
 
         answerer = Answerer(shelf, journal, clock, bulletin, report, hurry=camera.live)
         stack.enter_context(closing(answerer))
