@@ -105,3 +105,9 @@ def test_what_is_no_picture_is_refused(tmp_path, content):
     (tmp_path / "notes.jpg").write_bytes(content)
     with pytest.raises(PictureError, match="not a picture"):
         read_picture(tmp_path / "notes.jpg")
+
+
+@pytest.mark.parametrize("white", [1, 255, 65535])
+def test_floating_point_grey_is_scaled(tmp_path, white):
+    Image.fromarray(np.array([[0, 0.2, 1]], np.float32) * white).save(tmp_path / "grey.tif")
+    assert read_picture(tmp_path / "grey.tif")[0, :, 0].tolist() == [0, 51, 255]

@@ -75,6 +75,10 @@ def _as_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):
         # Pillow's own conversion clips 16-bit grey instead of scaling it.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    elif image.mode == "F":
+        # Floating-point grey has no agreed white, and is mostly from 0 to 1.
+        levels = np.nan_to_num(np.asarray(image), posinf=0).clip(0)
+        image = Image.fromarray(np.rint(levels / (levels.max() or 1) * 255).astype(np.uint8))
     if image.has_transparency_data:
         return Image.alpha_composite(
             Image.new("RGBA", image.size, "white"), image.convert("RGBA")
