@@ -1,4 +1,4 @@
-"""Remakes docs/images/screens.png: `python -m tests.handheld.readme_screens`.
+"""Remakes docs/pictures/screens.png: `python -m tests.handheld.readme_screens`.
 
 These are the device's own screens, reached by pressing its buttons, with the shipped flora.
 """
@@ -13,7 +13,7 @@ from leafkey.hardware.stills import StillCamera
 from leafkey.specimens import draw_specimen
 from tests.handheld.rig import Rig
 
-TARGET = Path(__file__).parents[2] / "docs" / "images" / "screens.png"
+TARGET = Path(__file__).parents[2] / "docs" / "pictures" / "screens.png"
 SPECIES, SEED = "Acer platanoides", 0
 # The presses that lead from each screen to the next.
 STEPS = ("", "ok", "up", "down", "back,down,up,ok,ok", "back,back,back,back,down")

@@ -72,7 +72,7 @@ def test_the_fast_answer_shows_at_once_and_the_second_is_the_one_kept(rig, holly
         assert quick.source.startswith("Quick answer")
         slow.released.set()
     final = story(rig.bulletin.news.answer)
-    assert (final.headline, final.source) == ("Bay", "Second opinion (deep)")
+    assert (final.headline, final.source) == ("Bay", "Second opinion")
     assert final.clues
     assert [line["method"] for line in rig.lines] == ["deep"]
     assert [(find.name, find.method) for find in rig.journal.finds()] == [

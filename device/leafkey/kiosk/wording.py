@@ -79,7 +79,7 @@ def story(answer: Answer) -> Story:
     if answer.refining:
         source = "Quick answer; checking\N{HORIZONTAL ELLIPSIS}"
     else:
-        source = f"Second opinion ({found.method})" if answer.refined else ""
+        source = "Second opinion" if answer.refined else ""
 
     if found.status is not Status.IDENTIFIED:
         return Story(
