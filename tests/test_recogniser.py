@@ -78,6 +78,11 @@ def test_what_is_not_pixels_is_a_clear_error(europe, picture):
         europe.identify(picture)
 
 
+def test_a_floras_name_in_place_of_a_flora_is_a_clear_error():
+    with pytest.raises(UsageError, match="load_flora"):
+        leafkey.Recogniser("kew")
+
+
 def test_one_odd_leaf_is_outvoted_and_a_blank_is_ignored(drawn_flora):
     recogniser = leafkey.Recogniser(drawn_flora)
     pictures = [draw_specimen("Ilex aquifolium", seed).picture for seed in range(3)]

@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from leafkey.vision.leaf import Flaw, Leaf
 
 
+def percent(probability: float) -> str:
+    """Never 0% or 100%, which no leaf can justify."""
+    return "<1%" if probability < 0.005 else f"{min(probability, 0.99):.0%}"
+
+
 class Status(StrEnum):
     IDENTIFIED = "identified"
     UNSURE = "unsure"

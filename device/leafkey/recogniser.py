@@ -31,6 +31,8 @@ class Recogniser:
     ) -> None:
         if isinstance(only, str):
             raise UsageError(f"`only` is a collection of names; write [{only!r}]")
+        if not isinstance(flora, Flora | None):
+            raise UsageError(f"give a Flora, such as load_flora({flora!r})")
         self.flora = flora or load_flora()
         self.method = method or self.flora.methods[0]
         self.only = None if only is None else tuple(only)

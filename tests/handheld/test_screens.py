@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageFilter
 
 from leafkey.handheld.screens.canvas import Box, Canvas
-from leafkey.handheld.screens.frame import percent
 from leafkey.handheld.screens.names import Name
 from leafkey.handheld.screens.style import BODY, GREEN, INK, MIST, PAPER, SOFT_INK, Tone
 from leafkey.handheld.screens.typesetting import typeset
+from leafkey.identification import percent
 from tests.handheld.gallery import PANELS, SCENES, golden_file
 
 # Another FreeType differs by up to 19, and a line that has moved by 2 pixels by 39.

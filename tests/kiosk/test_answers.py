@@ -16,7 +16,7 @@ from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.recordings import Recording
 from leafkey.hardware.screen import MemoryScreen
 from leafkey.hardware.watchdog import Watchdog
-from leafkey.identification import Candidate, Identification, Status
+from leafkey.identification import Candidate, Identification, Status, percent
 from leafkey.journal import Journal
 from leafkey.kiosk.answerer import Answerer
 from leafkey.kiosk.bulletin import Answer, Bulletin, News
@@ -24,7 +24,7 @@ from leafkey.kiosk.display import Display
 from leafkey.kiosk.loop import LINGER_SECONDS, Kiosk
 from leafkey.kiosk.poster import poster
 from leafkey.kiosk.watcher import TrayState
-from leafkey.kiosk.wording import percent, story
+from leafkey.kiosk.wording import story
 from leafkey.shelf import Shelf
 from leafkey.specimens import draw_specimen
 from tests.kiosk.film import Film, Hand, Laid, drawn_sprite

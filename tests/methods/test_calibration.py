@@ -1,7 +1,14 @@
 import numpy as np
 import pytest
 
-from leafkey.methods.calibration import Trial, fit_calibration, held_out, log_softmax
+from leafkey.methods.calibration import (
+    STRANGER_SHARE,
+    Trial,
+    fit_calibration,
+    fit_warily,
+    held_out,
+    log_softmax,
+)
 from leafkey.methods.folia import surface_distances
 from leafkey.methods.method import Examples
 
@@ -21,6 +28,17 @@ def test_strangers_that_score_low_are_told_from_known_species():
     weight, stranger, follows = fit_calibration([Trial(terms, truths, np.ones(600))], (10, 0))
     best = terms[:, 0].max(axis=1)
     assert np.mean((stranger + follows * best > weight * best) == (truths == 5)) > 0.98
+
+
+def test_with_no_strangers_to_learn_from_the_worst_tenth_of_known_leaves_are_doubted():
+    terms = np.zeros((200, 1, 2))
+    terms[:, 0, 0] = np.linspace(0.9, 1, 200)
+    weight, stranger, follows = fit_warily(
+        [Trial(terms, np.zeros(200, int), np.ones(200))], (18, 9)
+    )
+    best = terms[:, 0, 0]
+    strangeness = 1 / (1 + np.exp(weight * best - stranger - follows * best))
+    assert np.mean(strangeness > STRANGER_SHARE) == pytest.approx(0.1, abs=0.01)
 
 
 def test_with_nothing_held_out_the_usual_values_stand():

@@ -8,7 +8,7 @@ from leafkey.durable import durable_file
 from leafkey.errors import PictureError
 from leafkey.flora.files import load_flora
 from leafkey.flora.flora import Flora
-from leafkey.identification import Identification, Status
+from leafkey.identification import Identification, Status, percent
 from leafkey.recogniser import Recogniser, witnesses
 from leafkey.vision.picture import read_picture
 
@@ -119,7 +119,7 @@ def _reasons(flora: Flora, answer: Identification) -> list[str]:
 def _as_text(picture: str, answer: Identification, reasons: list[str]) -> str:
     headline = answer.message or answer.candidates[0].species
     ranking = [
-        f"  {one.probability:4.0%}  {one.species}"
+        f"  {percent(one.probability):>4}  {one.species}"
         + (f" ({one.common_name})" * bool(one.common_name))
         for one in answer.candidates
     ]

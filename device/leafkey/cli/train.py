@@ -30,7 +30,7 @@ def command(data: Path, output: Path, methods: tuple[str, ...], credit: tuple[st
     flora_output.write(flora, output)
     if len(flora.species) < FEWEST_SPECIES:
         options.warn(
-            f"with under {FEWEST_SPECIES} species, a flora often names other trees as its own; "
+            f"with under {FEWEST_SPECIES} species, a flora may name other trees as its own; "
             "add species, or teach yours to europe"
         )
     leaves = sum(species.leaves for species in flora.species)

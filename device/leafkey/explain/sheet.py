@@ -18,7 +18,7 @@ from leafkey.explain.drawing import (
     typical_leaf_image,
 )
 from leafkey.explain.words import Phrase, describe_leaf, describe_species
-from leafkey.identification import Candidate, Identification, Status
+from leafkey.identification import Candidate, Identification, Status, percent
 from leafkey.margin.distance import edit_distance
 from leafkey.margin.sequence import Margin
 from leafkey.typeface import font
@@ -84,8 +84,7 @@ def _candidate_row(
     ImageDraw.Draw(sheet).line((_ROWS_LEFT, top, right, top), _RULE)
     sheet.paste(typical_leaf_image(flora, candidate.species, (184, 196)), (_ROWS_LEFT, top + 10))
     _write(sheet, (left, top + 10), candidate.species, 25, room=560, bold=True, italic=True)
-    chance = f"{candidate.probability:.0%}" if candidate.probability >= 0.01 else "<1%"
-    _write(sheet, (right - 72, top + 10), chance, 25, bold=True)
+    _write(sheet, (right - 72, top + 10), percent(candidate.probability), 25, bold=True)
     _write(sheet, (left, top + 42), candidate.common_name, 17, _GREY, room=440)
     if margin:
         median = flora.medians[flora.index(candidate.species)]

@@ -9,8 +9,9 @@ from PIL import Image, ImageDraw
 from leafkey.errors import FloraError
 from leafkey.explain.drawing import marked_leaf, typical_leaf_image
 from leafkey.flora.flora import Flora
+from leafkey.identification import percent
 from leafkey.kiosk.bulletin import Answer, News
-from leafkey.kiosk.wording import NOT_FOR_EATING, Story, percent, prompt, story
+from leafkey.kiosk.wording import NOT_FOR_EATING, Story, prompt, story
 from leafkey.typeface import font
 
 INK, GREEN, GREY, PALE, AMBER = "#14241a", "#1d5c38", "#4c5a50", "#dfeadb", "#8a3b00"

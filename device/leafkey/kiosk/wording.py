@@ -58,11 +58,6 @@ def prompt(news: News) -> str:
     return _PROMPTS[news.tray]
 
 
-def percent(probability: float) -> str:
-    """Never 0% or 100%: the kiosk is not that certain of anything."""
-    return f"{min(round(probability * 100), 99)}%" if probability >= 0.005 else "<1%"
-
-
 @lru_cache(maxsize=1)
 def story(answer: Answer) -> Story:
     found = answer.identification

@@ -110,6 +110,16 @@ def fit_calibration(trials: Sequence[Trial], usual: Sequence[float]) -> Floats:
     return np.array([*weights, point[-2], follows], np.float32)
 
 
+def fit_warily(trials: Sequence[Trial], usual: Sequence[float]) -> Floats:
+    """For one term and no strangers to learn from: a score that few known leaves fall to is one."""
+    calibration = fit_calibration(trials, usual)
+    if trials:
+        bar = np.quantile(np.concatenate([one.terms[:, 0].max(axis=1) for one in trials]), 0.1)
+        weight, _, follows = calibration
+        calibration[1] = (weight - follows) * bar + np.log(STRANGER_SHARE / (1 - STRANGER_SHARE))
+    return calibration
+
+
 def calibrate(
     examples: Examples,
     fit: Callable[[Examples], Arrays],

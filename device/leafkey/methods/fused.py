@@ -12,7 +12,15 @@ import numpy as np
 from leafkey.arrays import Floats
 from leafkey.descriptors.description import MARGIN, SERRATION, SHAPE, TEXTURE, Description
 from leafkey.margin.distance import SequenceBank
-from leafkey.methods.calibration import Scorer, Trial, calibrated, fit_calibration, held_out
+from leafkey.methods.calibration import (
+    FEWEST_SPECIES,
+    Scorer,
+    Trial,
+    calibrated,
+    fit_calibration,
+    fit_warily,
+    held_out,
+)
 from leafkey.methods.embedding import Embedding, fit_embedding
 from leafkey.methods.medians import (
     fit_medians,
@@ -98,8 +106,9 @@ def _fit(examples: Examples) -> Arrays:
                 terms = np.array([score(leaves[at]) for at in tried])
                 trials[space].append(Trial(terms, truths[tried], weights[tried]))
     arrays = fit(examples)
+    calibrate = fit_calibration if examples.species_count >= FEWEST_SPECIES else fit_warily
     calibrations = {
-        f"{space}.calibration": fit_calibration(trials[space], _USUAL_CALIBRATION)
+        f"{space}.calibration": calibrate(trials[space], _USUAL_CALIBRATION)
         for space in _spaces_in(arrays)
     }
     return {**arrays, **calibrations}

@@ -2,8 +2,8 @@
 
 from flask import Response, redirect, render_template, request, url_for
 
+from leafkey.identification import percent
 from leafkey.journal.backup import MAX_BACKUP_BYTES
-from leafkey.kiosk.wording import percent
 from leafkey.settings import WebSettings
 from leafkey.web import api, drawings, guide, live, owner, uploads
 from leafkey.web.device import Device

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from PIL import Image
 
 from leafkey.handheld.screens.canvas import MIDDLE, Box, Canvas
-from leafkey.handheld.screens.frame import HEADING_HEIGHT, Screen, draw_bar, draw_heading, percent
+from leafkey.handheld.screens.frame import HEADING_HEIGHT, Screen, draw_bar, draw_heading
 from leafkey.handheld.screens.icons import Icon, Stroke, line
 from leafkey.handheld.screens.style import (
     GREEN,
@@ -18,6 +18,7 @@ from leafkey.handheld.screens.style import (
     TITLE,
     Tone,
 )
+from leafkey.identification import percent
 
 PICTURE_SIZE = (240, 180)
 GUESS_SIZE = (68, 91)

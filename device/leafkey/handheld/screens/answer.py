@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from PIL import Image
 
 from leafkey.handheld.screens.canvas import END, MIDDLE, Box, Canvas
-from leafkey.handheld.screens.frame import MARGIN, Screen, draw_bar, draw_heading, percent
+from leafkey.handheld.screens.frame import MARGIN, Screen, draw_bar, draw_heading
 from leafkey.handheld.screens.icons import Icon
 from leafkey.handheld.screens.names import Name, draw_name
 from leafkey.handheld.screens.style import (
@@ -20,6 +20,7 @@ from leafkey.handheld.screens.style import (
     Tone,
     Type,
 )
+from leafkey.identification import percent
 
 PHOTO_SIDE = 100
 PHOTO_SIZE = (PHOTO_SIDE, PHOTO_SIDE)

@@ -116,11 +116,6 @@ def draw_bar(canvas: Canvas, box: Box, share: float, colour: Colour, track: Colo
         canvas.fill(box._replace(width=length), colour, box.height / 2)
 
 
-def percent(share: float) -> str:
-    """Never 0% or 100%, which no leaf can justify."""
-    return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"
-
-
 def _draw_keys(canvas: Canvas, box: Box, keys: Keys) -> None:
     canvas.fill(box, MIST)
     canvas.fill(box.take_top(1)[0], RULE)

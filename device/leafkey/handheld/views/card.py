@@ -10,7 +10,7 @@ from leafkey.flora.flora import Flora
 from leafkey.flora.species import Species
 from leafkey.handheld.kit import Kit
 from leafkey.handheld.screens.botany import DRAWING_SIZE, Card, Glossary
-from leafkey.handheld.screens.frame import Keys, Screen, percent
+from leafkey.handheld.screens.frame import Keys, Screen
 from leafkey.handheld.screens.listing import PICTURE_SIZE
 from leafkey.handheld.screens.names import Name
 from leafkey.handheld.views.choices import Choice, Choices
@@ -18,6 +18,7 @@ from leafkey.handheld.views.naming import name_row
 from leafkey.handheld.views.pages import Pages
 from leafkey.handheld.views.view import Destination, Task
 from leafkey.handheld.wording import capitalised, count, leaves
+from leafkey.identification import percent
 
 TRAITS_A_PAGE = 3
 

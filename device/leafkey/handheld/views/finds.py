@@ -9,7 +9,7 @@ from leafkey.errors import PictureError
 from leafkey.flora.flora import Flora
 from leafkey.handheld.kit import Kit
 from leafkey.handheld.screens.answer import PHOTO_SIZE, Record
-from leafkey.handheld.screens.frame import Keys, percent
+from leafkey.handheld.screens.frame import Keys
 from leafkey.handheld.screens.icons import Icon
 from leafkey.handheld.screens.listing import ROWS, Listing, Row
 from leafkey.handheld.screens.names import Name
@@ -21,6 +21,7 @@ from leafkey.handheld.views.naming import choose_correction
 from leafkey.handheld.views.view import Back, Destination, Task, View
 from leafkey.handheld.wording import coordinates, date_and_time
 from leafkey.handheld.workers import Lane
+from leafkey.identification import percent
 from leafkey.journal import Find, Verdict
 from leafkey.vision.picture import read_picture
 

@@ -7,12 +7,12 @@ from functools import partial
 
 from leafkey.flora.flora import Flora
 from leafkey.handheld.kit import Kit
-from leafkey.handheld.screens.frame import percent
 from leafkey.handheld.screens.icons import Icon
 from leafkey.handheld.screens.listing import ROWS, Row
 from leafkey.handheld.screens.names import Name
 from leafkey.handheld.views.choices import Choice, Choices
 from leafkey.handheld.views.view import Destination, View
+from leafkey.identification import percent
 
 Pick = Callable[[Name], Destination]
 

@@ -12,13 +12,13 @@ from leafkey.explain.words import describe_leaf, describe_species
 from leafkey.handheld.examination import Examination
 from leafkey.handheld.kit import Kit
 from leafkey.handheld.screens.botany import PAIR_SIZE, Likeness, Side, TeethCompared, TraitsCompared
-from leafkey.handheld.screens.frame import Keys, Screen, percent
+from leafkey.handheld.screens.frame import Keys, Screen
 from leafkey.handheld.screens.icons import Icon, Stroke
 from leafkey.handheld.views.dialogue import tell
 from leafkey.handheld.views.pages import Pages
 from leafkey.handheld.views.view import Destination, Task
 from leafkey.handheld.wording import capitalised
-from leafkey.identification import Evidence
+from leafkey.identification import Evidence, percent
 from leafkey.margin.sequence import Margin, Symbols, is_evident
 from leafkey.vision.leaf import Leaf
 
