@@ -25,7 +25,8 @@ def flora_file(few_leaves, tmp_path_factory):
     path = tmp_path_factory.mktemp("study") / "all.flora"
     methods = [f"--method={name}" for name in STUDIED]
     trained = CliRunner().invoke(main, ["train", str(few_leaves), f"--output={path}", *methods])
-    assert (trained.exit_code, trained.stderr) == (0, ""), trained.exception
+    assert trained.exit_code == 0, trained.exception
+    assert "4 species from 24 leaves" in trained.stdout
     return path
 
 
