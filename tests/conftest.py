@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,15 @@ def _own_folders(tmp_path_factory):
         if "LEAFKEY_CACHE" not in os.environ:
             patch.setenv("LEAFKEY_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _no_pins_left_behind():
+    """A process has one pin factory, which would carry one test's mock pins into the next."""
+    yield
+    if pins := sys.modules.get("leafkey.hardware.pins"):
+        pins.header_pins.cache_clear()
+        pins.gpiozero.Device.pin_factory = None
 
 
 @pytest.fixture(scope="session")
