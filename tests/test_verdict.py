@@ -39,7 +39,7 @@ def test_two_genera_give_neither():
 
 
 def test_a_likely_stranger_gets_no_name_however_far_ahead_the_first_is():
-    answer = decide(0.78, 0.01, 0.01, 0.2)
+    answer = decide(0.9, 0.01, 0.01, 0.08)
     assert (answer.status, answer.genus) == ("unsure", None)
     assert "not be in this flora" in answer.message
 

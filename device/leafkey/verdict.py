@@ -76,6 +76,6 @@ class Arbiter:
             genus = self._species[best].genus
             message = f"Some kind of {genus}: add another leaf of the same tree"
             return replace(answer, genus=genus, message=message)
-        if chances.sum() < 1 - 2 * _MOST_STRANGENESS:
+        if chances.sum() < 1 - _MOST_STRANGENESS:
             return replace(answer, message="May not be in this flora: try another leaf")
         return replace(answer, message="Not sure: add another leaf of the same tree")
