@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 SOURCES := pyproject.toml setup.py $(wildcard csrc/*.[ch] csrc/*/*.[ch] device/leafkey/native/build_*.py)
+APT := on Debian, run: sudo apt install gcc libc6-dev python3-dev python3-venv
 
 .PHONY: demo test lint floras clean
 
@@ -23,13 +24,18 @@ floras: $(VENV)/.dev ## make floras DATA=<the folder that holds plantleaves and 
 clean:
 	rm -rf $(VENV) build device/leafkey/native/*.so
 
-$(VENV)/bin/python:
+# Pip comes last, so an environment that was left half made is made again.
+$(VENV)/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	    { echo "leafkey needs Python 3.11 or later; name one with PYTHON=, or $(APT)" >&2; exit 1; }
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || \
+	    { echo "Python's venv module is missing; $(APT)" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.base: $(SOURCES) | $(VENV)/bin/python
+$(VENV)/.base: $(SOURCES) | $(VENV)/bin/pip
 	$(VENV)/bin/python -m pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.dev: $(SOURCES) | $(VENV)/bin/python
+$(VENV)/.dev: $(SOURCES) | $(VENV)/bin/pip
 	$(VENV)/bin/python -m pip install --quiet --editable '.[dev,study,deep]'
 	touch $@ $(VENV)/.base

@@ -1,11 +1,26 @@
 """What pyproject.toml cannot say: the cffi modules, and that models/ ships inside the package."""
 
 from setuptools import find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError
+
+
+class BuildNamingWhatItNeeds(build_ext):
+    def build_extensions(self) -> None:
+        try:
+            super().build_extensions()
+        except (CCompilerError, ExecError) as error:
+            raise SystemExit(
+                f"{error}\n\nleafkey needs a C compiler and Python's headers; "
+                "on Debian, run: sudo apt install gcc libc6-dev python3-dev"
+            ) from None
+
 
 setup(
     packages=[*find_packages("device"), "leafkey.models"],
     package_dir={"": "device", "leafkey.models": "models"},
     include_package_data=True,
+    cmdclass={"build_ext": BuildNamingWhatItNeeds},
     cffi_modules=[
         "device/leafkey/native/build_edit.py:builder",
         "device/leafkey/native/build_vision.py:builder",

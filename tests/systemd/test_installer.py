@@ -1,4 +1,4 @@
-"""What can be tested without root. trial.sh runs the whole installer in a throwaway system."""
+"""What can be tested without root. tests/trials/installer.sh runs the whole installer."""
 
 import subprocess
 from pathlib import Path
@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from leafkey.settings import SettingsError, default_text, load_settings, parse_settings
 from systemd.configure import main, with_setting
+from tests.programs import program
 
 INSTALLER = Path(__file__).parents[2] / "systemd/install.sh"
 CONFIG = b"# r\xe9glages\ndtparam=spi=on\ncamera_auto_detect=1\n\n[pi5]\ndtoverlay=nospi10\n"
@@ -32,8 +33,10 @@ def configure(files, *changes):
 
 
 def test_the_scripts_pass_shellcheck():
-    scripts = [INSTALLER, Path(__file__).with_name("trial.sh")]
-    result = subprocess.run(["shellcheck", *scripts], capture_output=True, text=True)
+    root = INSTALLER.parents[1]
+    scripts = [INSTALLER, *root.glob("tests/trials/*.sh"), *root.glob(".ci/*")]
+    command = [program("shellcheck"), "--external-sources", *scripts]
+    result = subprocess.run(command, cwd=root, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.programs import program
+
 SYSTEMD = Path(__file__).parents[2] / "systemd"
 MODES = ("leafkey-handheld.service", "leafkey-kiosk.service")
 
@@ -24,7 +26,8 @@ def units(tmp_path):
 
 
 def analyze(*arguments):
-    return subprocess.run(["systemd-analyze", *arguments], capture_output=True, text=True)
+    command = [program("systemd-analyze", package="systemd"), *arguments]
+    return subprocess.run(command, capture_output=True, text=True)
 
 
 def verify(folder):
@@ -97,5 +100,6 @@ def test_the_polkit_rule_in_polkits_own_engine(user, action, details, allowed):
             print(rule({{id: "org.freedesktop.{action}", lookup: lookup}}, {{user: "{user}"}}));
         }}}};
         {(SYSTEMD / "leafkey.rules").read_text()}"""
-    result = subprocess.run(["duk", "--run-stdin"], input=script, capture_output=True, text=True)
+    engine = [program("duk", package="duktape"), "--run-stdin"]
+    result = subprocess.run(engine, input=script, capture_output=True, text=True)
     assert result.stdout.strip() == ("yes" if allowed else "pass"), result.stderr

@@ -1,23 +1,14 @@
 #!/bin/bash
-# Installs, upgrades, breaks and removes leafkey in a throwaway Debian root. It needs root,
-# mmdebstrap and the network, and takes minutes, so pytest does not run it.
+# Installs, upgrades, breaks and removes leafkey as on a device, but with no systemd running.
 #
-#   sudo tests/systemd/trial.sh [bookworm|trixie]
+#   sudo tests/trials/installer.sh [bookworm|trixie]
 set -euo pipefail
+# shellcheck source=tests/trials/root.sh
+source "$(dirname "$0")/root.sh"
 
-checkout=$(realpath "$(dirname "$0")/../..")
-root=$(mktemp -d /var/tmp/leafkey-trial-XXXX)
-trap 'rm -rf --one-file-system "$root"' EXIT
-chmod 755 "$root"
-mmdebstrap --quiet --variant=apt --include=systemd,ca-certificates,python3 "${1:-bookworm}" "$root"
-cp /etc/ssl/certs/ca-certificates.crt "$root/etc/trial-ca.crt"
-mkdir "$root/src"
-git -C "$checkout" ls-files -z --cached --others --exclude-standard |
-    tar -C "$checkout" --null -T - -c | tar -C "$root/src" -x
-
-cat >"$root/trial" <<'END'
-set -eux
-export PIP_CERT=/etc/trial-ca.crt
+make_root "${1:-bookworm}" systemd,python3
+in_root root <<'END'
+git clone --quiet /leafkey.git /src
 install=/src/systemd/install.sh
 wants=/etc/systemd/system/multi-user.target.wants
 python=/opt/leafkey/current/bin/python
@@ -35,7 +26,7 @@ systemd-analyze verify --recursive-errors=no /etc/systemd/system/leafkey-*.servi
 $python -c 'import cv2; from leafkey.specimens import draw_specimen
 cv2.imwrite("/leaf.png", draw_specimen("Quercus petraea").picture)'
 runuser -u leafkey -- leafkey run --camera /leaf.png --screen /tmp/screens --keys ok,ok
-leafkey doctor | grep '^ok  *storage.* 1 find'
+(leafkey doctor || true) | grep '^ok  *storage.* 1 find'
 finds >/finds.before
 
 echo 'a long password' | $install --mode kiosk --board hdmi --password-stdin
@@ -44,6 +35,14 @@ cmp /boot/firmware/config.txt /config.before
 finds | grep -v owner-password | cmp - /finds.before
 finds >/finds.before
 test "$(ls /opt/leafkey | wc -l)" = 2
+
+# The second opinion, which a plain upgrade must keep.
+for options in --deep ''; do
+    $install $options
+    runuser -u leafkey -- leafkey identify /leaf.png --method deep | grep Quercus
+done
+finds | grep -v ./deep/ | cmp - /finds.before
+finds >/finds.before
 
 # A release that cannot import picamera2 must not replace the one that runs.
 working=$(readlink /opt/leafkey/current)
@@ -57,6 +56,4 @@ $install --uninstall
 test -z "$(find /opt /usr/local /etc/systemd /etc/polkit-1 -name '*leafkey*')"
 finds | cmp - /finds.before
 END
-unshare --mount --pid --fork --mount-proc="$root/proc" \
-    env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin LANG=C.UTF-8 chroot "$root" bash /trial </dev/null
 echo "The trial passed"
