@@ -17,10 +17,14 @@ _NO_WHOLE_LEAF = frozenset({Flaw.BUSY_GROUND, Flaw.CUT_OFF})
 _ROOM = 1.08
 
 
+def lies_alone(picture: Picture) -> bool:
+    """Whether something lies whole on a plain ground."""
+    location = locate(picture)
+    return location is not None and _NO_WHOLE_LEAF.isdisjoint(location.flaws)
+
+
 def lone_leaf(subject: Subject) -> Leaf | None:
-    """The leaf, if it lies whole on a plain ground."""
-    location = locate(subject.picture)
-    if location and _NO_WHOLE_LEAF.isdisjoint(location.flaws):
+    if lies_alone(subject.picture):
         with suppress(NoLeafError):
             return subject.leaf
     return None

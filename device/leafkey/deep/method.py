@@ -12,6 +12,7 @@ from leafkey.descriptors.description import Description
 from leafkey.errors import NoLeafError
 from leafkey.methods.calibration import Scorer, Trial, calibrated, fit_calibration, held_out
 from leafkey.methods.method import Arrays, Examples, Judge, Lesson, Method, Scores, stored, with_row
+from leafkey.methods.vectors import group_means, tree_weights, unit
 
 _VIEWS = ("whole", "lone")
 _WIDTH = 384
@@ -24,21 +25,20 @@ _LEAST_LIKENESS = 0.35
 def _seen(descriptions: list[Description]) -> tuple[Floats, Integers]:
     """The embeddings, of unit length, and the view that each is of."""
     embeddings = np.array([each[EMBEDDING.name] for each in descriptions])
-    return _unit(embeddings), np.array([each[LONE.name][0] for each in descriptions], np.intp)
+    return unit(embeddings), np.array([each[LONE.name][0] for each in descriptions], np.intp)
 
 
 def _fit_head(examples: Examples) -> Arrays:
     embeddings, views = _seen(list(examples.descriptions))
     trees = np.unique(2 * examples.trees + views, return_inverse=True)[1]
-    # Forty pictures of one tree say more than one does, but not forty times more.
-    weights = np.bincount(trees)[trees] ** -0.5
+    weights = tree_weights(trees)
     weights /= weights.sum()
     groups = views * examples.species_count + examples.species
-    means = _means(embeddings, groups, weights, 2 * examples.species_count)
+    means = group_means(embeddings, groups, weights, 2 * examples.species_count)
 
     # What differs between trees counts twice: users only ever meet new ones.
     residuals = embeddings - means[groups]
-    of_trees = _means(residuals, trees, weights, trees.max() + 1)[trees]
+    of_trees = group_means(residuals, trees, weights)[trees]
     within = sum((part.T * weights) @ part for part in (residuals, of_trees))
     shrinkage = _SHRINKAGE * max(1.0, 2 * _WIDTH / len(embeddings))
     within += np.eye(_WIDTH) * shrinkage * (np.trace(within) + 0.01) / _WIDTH
@@ -67,12 +67,12 @@ def _scorer(arrays: Arrays) -> Scorer:
     means = stored(arrays, "deep.means", 2, None, _WIDTH).astype(np.float32)
     origins = stored(arrays, "deep.origins", 2, _WIDTH)
     whitening = stored(arrays, "deep.whitening", _WIDTH, _WIDTH).T.astype(np.float32)
-    directions = _unit((means - origins[:, None]) @ whitening)
+    directions = unit((means - origins[:, None]) @ whitening)
     directions = np.where(means.any(axis=2, keepdims=True), directions, directions[::-1])
 
     def score(description: Description) -> Floats:
         (embedding,), (view,) = _seen([description])
-        cosines: Floats = directions @ _unit((embedding - origins[view]) @ whitening)
+        cosines: Floats = directions @ unit((embedding - origins[view]) @ whitening)
         return cosines if view == 0 else cosines[::-1]
 
     return score
@@ -96,7 +96,7 @@ def _fit(examples: Examples) -> Arrays:
 def _load(arrays: Arrays) -> Judge:
     score = _scorer(arrays)
     judges = [calibrated(score, arrays, f"deep.{view}.calibration", terms=2) for view in _VIEWS]
-    known = _unit(arrays["deep.means"].astype(np.float32))
+    known = unit(arrays["deep.means"])
 
     def judge(description: Description) -> Scores:
         (embedding,), (view,) = _seen([description])
@@ -111,7 +111,7 @@ def _load(arrays: Arrays) -> Judge:
 def _teach(arrays: Arrays, lesson: Lesson) -> Arrays:
     embeddings, views = _seen(list(lesson.descriptions))
     tables = []
-    for view, mean in enumerate(_means(embeddings, views, np.ones(len(views)), 2)):
+    for view, mean in enumerate(group_means(embeddings, views, np.ones(len(views)), 2)):
         table = arrays["deep.means"][view]
         before = table[lesson.species] if lesson.species < len(table) else 0 * mean
         if not (before.any() and mean.any()):  # There is nothing to blend it with.
@@ -119,19 +119,6 @@ def _teach(arrays: Arrays, lesson: Lesson) -> Arrays:
             table[lesson.species : lesson.species + 1] = mean = before + mean
         tables.append(with_row(table, lesson, mean))
     return {"deep.means": np.stack(tables)}
-
-
-def _means(values: Floats, groups: Integers, weights: Floats, count: int) -> Floats:
-    """Zero for a group with no members."""
-    sums = np.zeros((count, values.shape[1]))
-    np.add.at(sums, groups, values * weights[:, None])
-    means: Floats = sums / np.maximum(np.bincount(groups, weights, count), 1e-30)[:, None]
-    return means
-
-
-def _unit(vectors: Floats) -> Floats:
-    unit: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
-    return unit
 
 
 METHOD = Method("deep", (EMBEDDING, LONE), _fit, _load, _teach)

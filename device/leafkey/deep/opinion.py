@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from leafkey.arrays import Picture
-from leafkey.deep.framing import lone_leaf
+from leafkey.deep.framing import lies_alone
 from leafkey.deep.heads import find_head
 from leafkey.deep.network import DeepError
-from leafkey.descriptors.description import Subject
 from leafkey.errors import FloraError
 from leafkey.flora.flora import Flora
 from leafkey.identification import Identification
@@ -38,7 +37,7 @@ class SecondOpinion(Recogniser):
 
     def identify(self, picture: Picture, top: int = 5) -> Identification:
         deep = super().identify(picture, top)
-        if not (self._fused and lone_leaf(Subject(as_colour(picture)))):
+        if not (self._fused and lies_alone(as_colour(picture))):
             return deep
         quick = self._fused.identify(picture)
         if not (evidence := quick.evidence):
@@ -58,9 +57,8 @@ class SecondOpinion(Recogniser):
 
     def combine(self, identifications: Sequence[Identification], top: int = 5) -> Identification:
         answer = super().combine(identifications, top)
-        return (
-            replace(answer, method=BOTH) if BOTH in {i.method for i in identifications} else answer
-        )
+        fused = any(each.method == BOTH for each in identifications)
+        return replace(answer, method=BOTH) if fused else answer
 
 
 def open_second_opinion(first: Recogniser) -> SecondOpinion | None:

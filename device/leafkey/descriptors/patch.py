@@ -9,8 +9,6 @@ from leafkey.arrays import Floats, Mask, Points
 from leafkey.native import surface as native
 from leafkey.vision.leaf import Leaf
 
-ZONES = (2, 3, 3)
-"""Left and right; lower, middle and upper; by the midrib, between, and by the margin."""
 _ROOT_AREA = 260
 _LONGEST = 640
 _LIGHTING_WINDOW = (13, 13)
@@ -22,7 +20,8 @@ class Patch:
     relief: Floats
     """Log brightness less its local mean; zero off the blade."""
     zones: Mask
-    """0 off the blade and on its very edge, else 1 + a flat index in `ZONES`."""
+    """0 off the blade and on its very edge, else from 1 to 18: left or right; lower, middle or
+    upper; by the midrib, between, or by the margin."""
     level: float
     """The blade's mean grey, from 0 to 255."""
     surround: float

@@ -3,16 +3,10 @@
 import numpy as np
 
 from leafkey.arrays import Floats
-from leafkey.descriptors.signals import (
-    along_sides,
-    joined,
-    quantiles,
-    soft_log,
-    turnings,
-    zone_weights,
-)
+from leafkey.descriptors.signals import along_sides, joined, quantiles, soft_log, zone_weights
 from leafkey.margin.sequence import Margin
 from leafkey.margin.teeth import SIGMAS
+from leafkey.native.curves import turnings
 from leafkey.vision.curves import area, as_curve, perimeter, resample, shifted
 from leafkey.vision.leaf import Leaf
 

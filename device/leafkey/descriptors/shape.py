@@ -3,14 +3,8 @@
 import numpy as np
 
 from leafkey.arrays import Floats
-from leafkey.descriptors.signals import (
-    along_sides,
-    joined,
-    quantiles,
-    soft_log,
-    turnings,
-    zone_weights,
-)
+from leafkey.descriptors.signals import along_sides, joined, quantiles, soft_log, zone_weights
+from leafkey.native.curves import turnings
 from leafkey.vision.curves import (
     Curve,
     area,

@@ -4,15 +4,9 @@ import numpy as np
 
 from leafkey.arrays import Floats
 from leafkey.native import curves as native
-from leafkey.vision.curves import Curve
 from leafkey.vision.leaf import OUTLINE_POINTS
 
 ZONE_CENTRES = np.array([0.12, 0.3, 0.5, 0.7, 0.88], np.float32)
-
-
-def turnings(curve: Curve, spans: tuple[int, ...]) -> Floats:
-    """`curves.turning` at several spans, a row each."""
-    return native.turnings(curve, spans)
 
 
 def quantiles(rows: Floats, shares: tuple[float, ...]) -> Floats:

@@ -189,9 +189,8 @@ def _notches(side: Curve, teeth: Integers, sinuses: Integers, least_depth: float
     sunk = np.append(np.sin(np.angle(chords[1:] * chords[:-1].conj())) * widths[1:] / 2, 0)
     kept = (depths >= least_depth) & (depths > 0.035 * widths)
     kept &= ~((sinuses[:, None] > tips[:-1]) & (sinuses[:, None] < tips[1:])).any(axis=0)
-    notches: Floats = np.stack((depths, widths, leans, fullness, sunk, side.real[tips[:-1]]), 1)[
-        kept
-    ]
+    heights = side.real[tips[:-1]]
+    notches: Floats = np.stack((depths, widths, leans, fullness, sunk, heights), axis=1)[kept]
     return notches
 
 

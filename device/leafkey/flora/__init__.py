@@ -1,1 +1,1 @@
-"""A set of species and the models that rank them: training, teaching and the file format."""
+"""A set of species and the models that rank them: their file, portraits and teaching."""

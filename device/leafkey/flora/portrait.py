@@ -49,7 +49,6 @@ _HARMONICS = np.arange(1, 63)
 _CHORD = np.linspace(0, 1, _SIDE_POINTS)
 _SINES = np.sin(np.pi * _HARMONICS[:, None] * _CHORD)
 
-SKETCH_SIZE = _TRAITS + 3 * _RANKS + 4 * _SIDE_POINTS
 PORTRAIT_BYTES = 2 * _TRAITS + 3 * _RANKS + 2 * len(_HARMONICS)
 
 
@@ -68,7 +67,7 @@ class Portrait:
 
 
 def sketch(leaf: Leaf, margin: Margin) -> Floats:
-    """All that `portray` needs to know of one leaf, as `SKETCH_SIZE` numbers."""
+    """All that `portray` needs to know of one leaf, as one row of numbers."""
     anatomy = dissect(leaf, margin)
     sides = np.concatenate([resample_path(side, _SIDE_POINTS) for side in anatomy.sides])
     traits = np.clip(anatomy.traits, _LOWEST, _HIGHEST)

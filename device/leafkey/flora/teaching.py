@@ -19,8 +19,8 @@ from leafkey.methods.table import DEEP, method_named
 from leafkey.recogniser import as_colour
 from leafkey.training.camera import close_up
 from leafkey.training.describing import SKETCH, Recipe, describe_with_copies
-from leafkey.vision.locate import shrink
 from leafkey.vision.picture import read_picture
+from leafkey.vision.resizing import shrink
 from leafkey.vision.segment import find_leaf
 
 MAX_NAME_LENGTH = 100

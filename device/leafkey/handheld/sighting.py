@@ -11,7 +11,7 @@ from leafkey.handheld.screens.icons import Stroke
 from leafkey.hardware.camera import Camera, Frame
 from leafkey.vision.curves import as_curve, as_points, resample, smooth
 from leafkey.vision.leaf import Flaw
-from leafkey.vision.locate import shrink
+from leafkey.vision.resizing import shrink
 from leafkey.vision.segment import glimpse
 
 READ_SECONDS = 0.25

@@ -9,7 +9,7 @@ from leafkey.kiosk.masks import Region, as_bytes, grown, shrunk
 from leafkey.kiosk.sighting import Sighting
 from leafkey.kiosk.tray import Scene
 from leafkey.vision.ground import opponent_colours
-from leafkey.vision.locate import shrink
+from leafkey.vision.resizing import shrink
 
 _LONGEST_SIDE = 1200
 

@@ -18,7 +18,7 @@ from leafkey.kiosk.colour import (
 )
 from leafkey.kiosk.masks import Region, as_bytes, grown
 from leafkey.vision.ground import opponent_colours
-from leafkey.vision.locate import shrink
+from leafkey.vision.resizing import shrink
 
 THUMBNAIL_PIXELS = 160 * 120
 """Every frame is judged at this size, so a length in pixels means the same for any camera."""

@@ -15,6 +15,7 @@ import numpy as np
 from leafkey.arrays import Floats, Integers
 from leafkey.descriptors.description import Description
 from leafkey.methods.method import Arrays, Examples, Judge, Scores, stored
+from leafkey.methods.vectors import tree_weights
 
 Scorer: TypeAlias = Callable[[Description], Floats]
 """Gives a row of raw scores for each term, with a column a species. Higher is likelier."""
@@ -46,7 +47,7 @@ def held_out(examples: Examples) -> Iterator[tuple[Examples, list[Description], 
     # Dealing the trees out in order of species spreads each species over the folds.
     turn = np.empty(len(trees), np.intp)
     turn[np.argsort(examples.species[first], kind="stable")] = np.arange(len(trees))
-    weights = np.bincount(tree_of)[tree_of] ** -0.5
+    weights = tree_weights(tree_of)
     for fold in range(_FOLDS):
         out = turn[tree_of] % _FOLDS == fold
         if examples.species_count >= FEWEST_SPECIES:

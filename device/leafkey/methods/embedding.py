@@ -10,6 +10,7 @@ import numpy as np
 from leafkey.arrays import Floats, Integers
 from leafkey.errors import FloraError
 from leafkey.methods.method import Arrays, Examples, Lesson, stored, with_row
+from leafkey.methods.vectors import group_means, tree_weights, unit
 
 _SHRINKAGE = 0.014
 _TREE_WEIGHT = 2.0
@@ -24,22 +25,17 @@ _LEVELS = 63
 
 def fit_embedding(examples: Examples, raw: Floats, name: str, most_axes: int) -> Arrays:
     """`raw` has a row of measurements for each example."""
-    centre, spread = (
-        raw.mean(axis=0).astype(np.float16),
-        (2 * raw.std(axis=0) + 0.01).astype(np.float16),
-    )
+    centre = raw.mean(axis=0).astype(np.float16)
+    spread = (2 * raw.std(axis=0) + 0.01).astype(np.float16)
     values = np.tanh((raw - centre) / spread)
     trees = np.unique(examples.trees, return_inverse=True)[1]
-    # Forty leaves of one tree say more than one leaf does, but not forty times more.
-    weights = np.bincount(trees)[trees] ** -0.5
+    weights = tree_weights(trees)
     weights = (weights / weights.sum()).astype(np.float32)
 
-    means = _means(values, examples.species, weights)
+    means = group_means(values, examples.species, weights)
     residuals = values - means[examples.species]
-    within = _scatter(residuals, weights)
-    within += _TREE_WEIGHT * _scatter(
-        _means(residuals, trees, weights), np.bincount(trees, weights)
-    )
+    of_trees = _scatter(group_means(residuals, trees, weights), np.bincount(trees, weights))
+    within = _scatter(residuals, weights) + _TREE_WEIGHT * of_trees
     # With fewer leaves than values, most of what the scatter says is chance.
     shrinkage = _SHRINKAGE * max(1.0, 3 * len(within) / np.count_nonzero(examples.originals))
     within[np.diag_indices_from(within)] += shrinkage * (np.diag(within) + 0.01)
@@ -62,13 +58,12 @@ class Embedding:
         self._name = name
         inputs = stored(arrays, f"{name}.inputs", 3, None).astype(np.float32)
         self._centre, self._spread, gains = inputs
-        self._axes = (stored(arrays, f"{name}.axes", len(gains), None) * gains[:, None]).astype(
-            np.float32
-        )
+        codes = stored(arrays, f"{name}.axes", len(gains), None)
+        self._axes = (codes * gains[:, None]).astype(np.float32)
         width = self._axes.shape[1]
         self._origin = stored(arrays, f"{name}.origin", width)
         self._table = stored(arrays, f"{name}.species", None, width)
-        self.directions = _unit(self._table)
+        self.directions = unit(self._table)
         self._leaves, self._owners = np.empty((0, width), np.float32), np.empty(0, np.int32)
         if f"{name}.leaves" in arrays:
             self._leaves = stored(arrays, f"{name}.leaves", None, width).astype(np.float32)
@@ -80,7 +75,7 @@ class Embedding:
         """The direction of one leaf's measurements, or of each row of them."""
         if raw.shape[-1] != len(self._centre):
             raise FloraError("the flora does not fit its descriptors; train it again")
-        return _unit(np.tanh((raw - self._centre) / self._spread) @ self._axes - self._origin)
+        return unit(np.tanh((raw - self._centre) / self._spread) @ self._axes - self._origin)
 
     def cosines(self, raw: Floats) -> Floats:
         """For each species: to its direction, or to one of its taught leaves if that is nearer."""
@@ -97,23 +92,16 @@ class Embedding:
         mean = 0 * self._origin
         if len(originals):
             leaves = self.place(originals)
-            mean = _unit(leaves.mean(axis=0) + self.place(copies).mean(axis=0))
-        direction = _unit(with_row(self.directions, lesson, mean)[at])
+            mean = unit(leaves.mean(axis=0) + self.place(copies).mean(axis=0))
+        direction = unit(with_row(self.directions, lesson, mean)[at])
         # A few leaves cannot show a species' range, so each also stands for those that are like it.
-        leaves = _unit(leaves + direction) * (1 if trained else _TAUGHT_GAIN)
+        leaves = unit(leaves + direction) * (1 if trained else _TAUGHT_GAIN)
         rows = (self._table[:at], _as_directions(direction[None]), self._table[at + 1 :])
         changed = {"species": np.concatenate(rows)}
         if len(leaves):
             changed["leaves"] = np.concatenate((self._leaves, leaves)).astype(np.float16)
             changed["owners"] = np.append(self._owners, [at] * len(leaves)).astype(np.int32)
         return {f"{self._name}.{part}": array for part, array in changed.items()}
-
-
-def _means(values: Floats, groups: Integers, weights: Floats) -> Floats:
-    order = np.argsort(groups, kind="stable")
-    starts = np.searchsorted(groups[order], np.arange(groups.max() + 1))
-    members = np.split(order, starts[1:])
-    return np.array([weights[at] @ values[at] / weights[at].sum() for at in members])
 
 
 def _scatter(values: Floats, weights: Floats) -> Floats:
@@ -138,12 +126,6 @@ def _axes(means: Floats, within: Floats, count: int) -> Floats:
     basis, _ = np.linalg.qr(np.column_stack((span @ turn[:, ::-1], spare))[:, :count])
     axes: Floats = np.linalg.solve(root.T, basis)
     return axes
-
-
-def _unit(vectors: Floats) -> Floats:
-    vectors = vectors.astype(np.float32, copy=False)
-    unit: Floats = vectors / (np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)) + 1e-9)
-    return unit
 
 
 def _as_directions(rows: Floats) -> Integers:

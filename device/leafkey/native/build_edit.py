@@ -1,7 +1,4 @@
-"""How cffi builds `leafkey.native._edit` from csrc/edit/.
-
-setup.py uses `builder`. Run this file from the project's root to build the module in place.
-"""
+"""How cffi builds `leafkey.native._edit` from csrc/edit/, for setup.py."""
 
 from pathlib import Path
 
@@ -24,13 +21,3 @@ builder.set_source(
     libraries=["m"],
     extra_compile_args=["-std=c11", "-O2", "-ffp-contract=off", "-fno-math-errno"],
 )
-
-if __name__ == "__main__":
-    from setuptools import Distribution
-
-    extension = builder.distutils_extension(tmpdir="build/edit", verbose=False)
-    options = {"build_ext": {"force": True, "build_lib": "build/edit", "build_temp": "build/edit"}}
-    Distribution({"ext_modules": [extension], "options": options}).run_command("build_ext")
-    # A rename, because writing over a module would crash every process that has it loaded.
-    for module in Path("build/edit/leafkey/native").glob("_edit.*so"):
-        module.replace(Path(__file__).with_name(module.name))

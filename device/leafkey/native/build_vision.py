@@ -1,7 +1,4 @@
-"""How cffi builds `leafkey.native._vision` from csrc/vision/.
-
-setup.py uses `builder`. Run this file from the project's root to build the module in place.
-"""
+"""How cffi builds `leafkey.native._vision` from csrc/vision/, for setup.py."""
 
 from pathlib import Path
 
@@ -27,14 +24,3 @@ builder.set_source(
     libraries=["m"],
     extra_compile_args=["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno"],
 )
-
-if __name__ == "__main__":
-    from setuptools import Distribution
-
-    extension = builder.distutils_extension(tmpdir="build/vision", verbose=False)
-    folders = {"build_lib": "build/vision", "build_temp": "build/vision"}
-    options = {"build_ext": {"force": True, **folders}}
-    Distribution({"ext_modules": [extension], "options": options}).run_command("build_ext")
-    # A rename, because writing over a module would crash every process that has it loaded.
-    for module in Path("build/vision/leafkey/native").glob("_vision.*so"):
-        module.replace(Path(__file__).with_name(module.name))

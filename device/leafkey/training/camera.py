@@ -9,7 +9,7 @@ import numpy as np
 
 from leafkey.arrays import Floats, Picture, Points
 from leafkey.vision.leaf import Leaf
-from leafkey.vision.locate import shrink
+from leafkey.vision.resizing import at_most
 
 CAMERA_VERSION = 1
 """Raised whenever the pictures made here change, since cached descriptions hold the old ones."""
@@ -48,10 +48,9 @@ def close_up(leaf: Leaf, side: float, room: float) -> tuple[Picture, Points, Poi
     left, top = np.maximum(points.min(axis=0) - room, 0).astype(int)
     right, bottom = (points.max(axis=0) + room + 1).astype(int)
     crop = leaf.picture[top:bottom, left:right]
-    zoom = min(1.0, side / max(crop.shape))
-    size = (max(1, round(crop.shape[1] * zoom)), max(1, round(crop.shape[0] * zoom)))
+    zoom = min(1.0, side / max(crop.shape[:2]))
     outline, petiole = ((part - (left, top)) * zoom for part in (leaf.outline, leaf.petiole))
-    return shrink(crop, size), outline, petiole
+    return at_most(crop, side), outline, petiole
 
 
 def _snap_petiole(

@@ -9,6 +9,7 @@ from leafkey.arrays import Floats, Mask, Picture, Points
 from leafkey.native import vision as native
 from leafkey.vision.ground import Ground, fit_ground, opponent_colours
 from leafkey.vision.leaf import Flaw
+from leafkey.vision.resizing import shrink
 
 THUMBNAIL_SIDE = 200
 _LEAST_CONTRAST = 0.11
@@ -27,17 +28,6 @@ class Location:
     outline: Points
     """In the thumbnail's pixels."""
     flaws: tuple[Flaw, ...]
-
-
-def shrink(picture: Picture, size: tuple[int, int]) -> Picture:
-    """Halving is the fastest way to average pixels, so do most of the shrinking that way."""
-    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
-        height, width = picture.shape[:2]
-        if picture.shape[2:] == (3,) and picture.dtype == np.uint8 and height % 2 == width % 2 == 0:
-            picture = native.halve(picture)
-        else:
-            picture = cv2.resize(picture, (width // 2, height // 2), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
 
 
 def locate(picture: Picture) -> Location | None:

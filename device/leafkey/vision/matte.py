@@ -8,7 +8,8 @@ import numpy as np
 from leafkey.arrays import Floats, Integers, Mask, Picture, Points
 from leafkey.native import vision as native
 from leafkey.vision.ground import opponent_colours
-from leafkey.vision.locate import Location, shrink
+from leafkey.vision.locate import Location
+from leafkey.vision.resizing import shrink
 
 CELL = 4
 """Colours are judged in cells of this many pixels a side, and edges within them."""

@@ -5,8 +5,9 @@ import numpy as np
 
 from leafkey.arrays import Picture
 from leafkey.vision.ground import Ground, fit_ground, opponent_colours
-from leafkey.vision.locate import Location, shrink
+from leafkey.vision.locate import Location
 from leafkey.vision.natural.masks import rim
+from leafkey.vision.resizing import shrink
 
 _DIM = 4.55
 """The lightness of a grey of 80."""

@@ -5,12 +5,12 @@ import numpy as np
 
 from leafkey.arrays import Floats, Mask, Picture
 from leafkey.vision.ground import opponent_colours
-from leafkey.vision.locate import shrink
 from leafkey.vision.matte import CELL, Matte, refine, working_size
 from leafkey.vision.natural.masks import as_mask, disc, rim, solidity
 from leafkey.vision.natural.region import Region
 from leafkey.vision.natural.scene import HUE_EMPHASIS
 from leafkey.vision.natural.stalks import Line, find_petiole, join_leaflets
+from leafkey.vision.resizing import shrink
 
 _PLAINLY_GROUND = -2.0
 _UNDIVIDED = 0.85

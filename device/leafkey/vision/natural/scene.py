@@ -7,8 +7,8 @@ import numpy as np
 
 from leafkey.arrays import Floats, Integers, Picture
 from leafkey.vision.ground import opponent_colours
-from leafkey.vision.locate import shrink
 from leafkey.vision.natural.palette import colour_codes, colour_odds
+from leafkey.vision.resizing import shrink
 
 HUE_EMPHASIS = np.diag([1, 1.6, 2.6])
 """Light and shade change lightness far more than hue, so in an edge hue counts for more."""
