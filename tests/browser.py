@@ -1,33 +1,26 @@
 """Headless Chromium for tests: `from tests.browser import browser, page`."""
 
 import os
-import shutil
-from contextlib import closing, contextmanager
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.programs import program
+
 PATIENCE_MS = 60_000
-
-
-@contextmanager
-def chromium():
-    """The browser named by LEAFKEY_CHROMIUM, or else the one on the path."""
-    program = os.environ.get("LEAFKEY_CHROMIUM") or shutil.which("chromium")
-    if not program:
-        raise RuntimeError("install chromium, or set LEAFKEY_CHROMIUM to a browser like it")
-    flags = ["--disable-gpu", "--disable-quic"]
-    with (
-        sync_playwright() as playwright,
-        closing(playwright.chromium.launch(executable_path=program, args=flags)) as launched,
-    ):
-        yield launched
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as launched:
+    """The browser named by LEAFKEY_CHROMIUM, or else the one on the path."""
+    path = os.environ.get("LEAFKEY_CHROMIUM") or program("chromium")
+    flags = ["--disable-gpu", "--disable-quic"]
+    with (
+        sync_playwright() as playwright,
+        closing(playwright.chromium.launch(executable_path=path, args=flags)) as launched,
+    ):
         yield launched
 
 

@@ -11,11 +11,14 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """Where everything is meant to be installed, a skipped test is a failed one."""
+    """Where everything is meant to be installed, a skipped test or file is a failed one."""
     report = yield
     if report.skipped and os.environ.get("LEAFKEY_TEST_NO_SKIPS"):
-        report.outcome = "failed"
+        report.outcome, report.longrepr = "failed", str(report.longrepr)
     return report
+
+
+pytest_make_collect_report = pytest_runtest_makereport
 
 
 @pytest.fixture(scope="session")

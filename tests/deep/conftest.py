@@ -11,6 +11,8 @@ def network_folder(tmp_path_factory):
     """Fetched from the model hub as a user would, unless LEAFKEY_TEST_DEEP names one to reuse."""
     folder = os.environ.get("LEAFKEY_TEST_DEEP") or str(tmp_path_factory.mktemp("deep"))
     result = CliRunner().invoke(main, ["fetch", "deep"], env={"LEAFKEY_DEEP": folder})
+    if "cannot download" in result.stderr:
+        pytest.skip(f"needs the model hub: {result.stderr.strip()}")
     assert result.exit_code == 0, result.output
     return folder
 
