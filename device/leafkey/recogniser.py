@@ -9,10 +9,11 @@ import numpy as np
 
 from leafkey.arrays import Picture
 from leafkey.descriptors.description import Subject, describe
-from leafkey.errors import FloraError, NoLeafError, UsageError
+from leafkey.errors import NoLeafError, UsageError
 from leafkey.flora.files import load_flora
 from leafkey.flora.flora import Flora
 from leafkey.identification import Evidence, Identification, Status
+from leafkey.methods.method import spoilt
 from leafkey.methods.table import DEEP, method_named
 from leafkey.verdict import Arbiter, pooled
 
@@ -58,8 +59,8 @@ class Recogniser:
                 "classify": 0,
             }
             return Identification(Status.NO_LEAF, (), str(error), None, self.method, (), timing)
-        if len(scores.species) != len(self.flora.species):
-            raise FloraError(f"the flora {self.flora.name} is damaged; copy or train it again")
+        if len(scores.species) != len(self.flora.species) or np.isnan(scores.species).any():
+            raise spoilt(f"method {self.method}")
         answer = self._arbiter.decide(
             Evidence(leaf, margin, *scores), leaf.flaws if leaf else (), top
         )

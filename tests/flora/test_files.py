@@ -102,6 +102,12 @@ def test_other_descriptors_are_refused_rather_than_misread():
     assert Recogniser(newer, "folia").method == "folia"
 
 
+def test_a_method_of_a_later_release_asks_for_an_upgrade(tmp_path):
+    save_flora(replace(load_flora("kew"), methods=("veins", "fused")), tmp_path / "f")
+    with pytest.raises(FloraError, match="'veins', a method of a newer leafkey"):
+        load_flora(tmp_path / "f")
+
+
 def test_fuzzed_contents_with_a_true_checksum_work_or_are_refused(content, tmp_path):
     rng = np.random.default_rng(0)
     descriptors = {one for name in BUILT_IN for one in method_named(name).descriptors}
@@ -136,3 +142,20 @@ def test_fuzzed_contents_with_a_true_checksum_work_or_are_refused(content, tmp_p
         except LeafkeyError:
             refused += 1
     assert refused > 100
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_an_array_of_zeros_gives_probabilities_or_is_refused():
+    flora = load_flora("europe")
+    picture = draw_specimen("Ilex aquifolium", size=(320, 240)).picture
+    refused = set()
+    for name, array in flora.arrays.items():
+        zeroed = replace(flora, arrays={**flora.arrays, name: np.zeros_like(array)})
+        try:
+            for method in flora.methods:
+                assert (
+                    0 <= Recogniser(zeroed, method).identify(picture).candidates[0].probability <= 1
+                )
+        except FloraError:
+            refused.add(name)
+    assert {"medians.trained", "folia.units", "surface.inputs"} <= refused

@@ -1,11 +1,14 @@
+import io
 from dataclasses import replace
 
+import cv2
 import pytest
 
-from leafkey import Recogniser, load_flora, save_flora, teach
+from leafkey import Recogniser, load_flora, read_picture, save_flora, teach
 from leafkey.errors import NoLeafError, UsageError
 from leafkey.specimens import SPECIMENS, draw_specimen
 from tests.vision import scenes
+from tests.vision.natural.scenes import SOIL, gritty
 
 MAPLE = "Acer platanoides"
 
@@ -103,6 +106,32 @@ def test_a_taught_species_survives_a_change_of_descriptors(taught, tmp_path):
     renewed = load_flora(tmp_path / "old.flora")
     assert renewed.species == taught.species
     assert first(renewed, *pictures("Robinia pseudoacacia", [9])) == "Robinia pseudoacacia"
+
+
+def reopened_later(flora, tmp_path):
+    save_flora(replace(flora, descriptor_versions={"shape": 0}), tmp_path / "old.flora")
+    return load_flora(tmp_path / "old.flora")
+
+
+def test_a_kept_leaf_that_is_no_longer_found_is_passed_over_but_kept(taught, tmp_path):
+    blank = replace(taught.kept[0], jpeg=cv2.imencode(".jpg", scenes.paper())[1].tobytes())
+    renewed = reopened_later(replace(taught, kept=(blank, *taught.kept[1:])), tmp_path)
+    assert renewed.kept == (blank, *taught.kept[1:])
+    assert first(renewed, *pictures("Robinia pseudoacacia", [9])) == "Robinia pseudoacacia"
+    # With none left, the species must not quietly vanish.
+    assert reopened_later(replace(taught, kept=(blank,)), tmp_path).species == taught.species
+
+
+def test_a_users_flora_is_never_swapped_for_the_shipped_one_of_its_name(kew, tmp_path):
+    own = replace(kew, sources=("My own leaves",))
+    reopened = reopened_later(teach(own, "Maple", pictures(MAPLE, [0])), tmp_path)
+    assert reopened.sources == own.sources
+
+
+def test_a_leaf_on_a_natural_ground_is_kept_with_all_its_ground(kew):
+    picture = draw_specimen(MAPLE, ground=gritty(SOIL)).picture
+    kept = read_picture(io.BytesIO(teach(kew, "Maple", [picture]).kept[0].jpeg))
+    assert kept.shape == picture.shape
 
 
 def test_a_picture_without_a_leaf_is_named(kew):

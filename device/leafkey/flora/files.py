@@ -8,7 +8,7 @@ from leafkey.errors import FloraError
 from leafkey.flora import container
 from leafkey.flora.flora import Flora, KeptLeaf
 from leafkey.flora.species import Species
-from leafkey.methods.table import BUILT_IN
+from leafkey.methods.table import BUILT_IN, METHOD_NAMES
 
 DEFAULT_FLORA = "europe"
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -43,6 +43,8 @@ def load_flora(name_or_path: str | Path = DEFAULT_FLORA) -> Flora:
         flora = _from_contents(container.decode(content, str(path)))
     except (KeyError, TypeError, ValueError):
         raise container.damaged(str(path)) from None
+    if unknown := [method for method in flora.methods if method not in METHOD_NAMES]:
+        raise FloraError(f"{path} uses {unknown[0]!r}, a method of a newer leafkey; upgrade")
     return _up_to_date(flora)
 
 

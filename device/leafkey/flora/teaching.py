@@ -1,7 +1,8 @@
 """Adding a species, or more leaves of one, without the pictures that a flora was trained on."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import cv2
@@ -9,7 +10,8 @@ import numpy as np
 
 from leafkey.arrays import Picture
 from leafkey.dataset.names import species_name as tidy_name
-from leafkey.errors import FloraError, NoLeafError, UsageError
+from leafkey.errors import FloraError, NoLeafError, PictureError, UsageError
+from leafkey.flora.files import load_flora, shipped_floras
 from leafkey.flora.flora import Flora, KeptLeaf
 from leafkey.flora.portrait import blend, pack_portraits, portray
 from leafkey.flora.species import Species
@@ -19,12 +21,15 @@ from leafkey.methods.table import DEEP, method_named
 from leafkey.recogniser import as_colour
 from leafkey.training.camera import close_up
 from leafkey.training.describing import SKETCH, Recipe, describe_with_copies
+from leafkey.vision.locate import locate
+from leafkey.vision.natural.choice import is_plain
 from leafkey.vision.picture import read_picture
-from leafkey.vision.resizing import shrink
+from leafkey.vision.resizing import at_most
 from leafkey.vision.segment import find_leaf
 
 MAX_NAME_LENGTH = 100
 _KEPT_SIDE = 900
+_KEPT_FRAME_SIDE = 1400
 _MOST_OLD_LEAVES = 25
 """However many leaves a species was trained on, new ones weigh against no more than this."""
 
@@ -61,11 +66,13 @@ def lesson_share(new_leaves: int, old_leaves: int) -> float:
 
 
 def _part_to_keep(flora: Flora, picture: Picture) -> Picture:
-    if needs_outlines(flora):
-        return close_up(find_leaf(picture), _KEPT_SIDE, room=0.15)[0]
-    height, width = picture.shape[:2]
-    zoom = min(1.0, _KEPT_SIDE / max(height, width))
-    return shrink(picture, (max(1, round(width * zoom)), max(1, round(height * zoom))))
+    if not needs_outlines(flora):
+        return at_most(picture, _KEPT_SIDE)
+    leaf = find_leaf(picture)
+    if is_plain(picture, locate(picture)):
+        return close_up(leaf, _KEPT_SIDE, room=0.15)[0]
+    # A natural ground is learnt from the frame's border, so a crop may be segmented otherwise.
+    return at_most(picture, _KEPT_FRAME_SIDE)
 
 
 def relearn(stale: Flora, parent: Flora) -> Flora:
@@ -75,10 +82,27 @@ def relearn(stale: Flora, parent: Flora) -> Flora:
         return stale
     flora = parent
     for species in stale.species:
-        if kept := [leaf for leaf in stale.kept if leaf.species == species.name]:
-            pictures = [read_picture(io.BytesIO(leaf.jpeg)) for leaf in kept]
+        kept = [leaf for leaf in stale.kept if leaf.species == species.name]
+        if pictures := list(_still_usable(kept)):
             flora = _learn(flora, kept, pictures, species.common_name)
-    return replace(flora, name=stale.name)
+        elif species.taught:
+            return stale
+    return replace(flora, name=stale.name, kept=stale.kept)
+
+
+def _still_usable(kept: Sequence[KeptLeaf]) -> Iterator[Picture]:
+    """A later segmentation may miss a leaf that an earlier one found. The others still teach."""
+    for leaf in kept:
+        with suppress(NoLeafError, PictureError):
+            yield find_leaf(read_picture(io.BytesIO(leaf.jpeg))).picture
+
+
+def _lineage(flora: Flora) -> str:
+    """A flora that a user trained and called `europe` must never be remade on the shipped one."""
+    if flora.parent:
+        return flora.parent
+    namesake = flora.name in shipped_floras() and flora.identity != load_flora(flora.name).identity
+    return f"{flora.name}.flora" if namesake else flora.name
 
 
 def _checked_name(flora: Flora, typed: str) -> str:
@@ -128,7 +152,7 @@ def _learn(
         flora,
         species=(*flora.species[:at], after, *flora.species[at + 1 :]),
         arrays=arrays,
-        parent=flora.parent or flora.name,
+        parent=_lineage(flora),
         kept=(*flora.kept, *kept),
     )
 

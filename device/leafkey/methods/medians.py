@@ -11,7 +11,7 @@ from leafkey.margin.packing import pack_sequences, unpack_sequences
 from leafkey.margin.sequence import Symbols
 from leafkey.margin.teeth import WEIGHTS
 from leafkey.methods.calibration import Scorer, calibrate, calibrated
-from leafkey.methods.method import Arrays, Examples, Judge, Lesson, Method, stored
+from leafkey.methods.method import Arrays, Examples, Judge, Lesson, Method, spoilt, stored
 
 _MOST_MEMBERS = 48
 """The set median is quadratic in its members, and more no longer move the result."""
@@ -42,7 +42,10 @@ def read_weights(arrays: Arrays) -> Weights:
 
 
 def trained_count(arrays: Arrays) -> int:
-    return int(stored(arrays, "medians.trained", 1)[0])
+    count = int(stored(arrays, "medians.trained", 1)[0])
+    if count < 1:
+        raise spoilt("medians.trained")
+    return count
 
 
 def median_scorer(arrays: Arrays) -> Scorer:

@@ -97,8 +97,12 @@ def stored(arrays: Arrays, name: str, *shape: int | None) -> Floats:
         or array.size == 0
         or any(want not in (None, have) for want, have in zip(shape, array.shape, strict=True))
     ):
-        raise FloraError(f"the flora's {name} is damaged; copy or train it again")
+        raise spoilt(name)
     return array
+
+
+def spoilt(part: str) -> FloraError:
+    return FloraError(f"the flora's {part} is damaged; copy or train it again")
 
 
 def with_row(table: Floats, lesson: Lesson, row: Floats) -> Floats:

@@ -6,6 +6,7 @@ import os
 import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ import numpy as np
 from tqdm import tqdm
 
 from leafkey.descriptors.description import Description
-from leafkey.errors import NoLeafError, PictureError
+from leafkey.errors import LeafkeyError, NoLeafError, PictureError
 from leafkey.training.cache import CacheEntry
 from leafkey.training.camera import CAMERA_VERSION, turn
 from leafkey.training.describing import Recipe, describe_with_copies
@@ -48,6 +49,11 @@ def _workers() -> Iterator[ProcessPoolExecutor]:
     pool = ProcessPoolExecutor(None, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool
+    except BrokenProcessPool:
+        raise LeafkeyError(
+            "a worker was killed, most often for want of memory; "
+            "free some and run this again, which goes on where it stopped"
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -20,6 +20,17 @@ class Scene:
     blade: np.ndarray
 
 
+SOIL, ASPHALT, GRASS = (70, 100, 135), (120, 120, 120), (55, 140, 110)
+
+
+def gritty(colour):
+    rng = np.random.default_rng(0)
+    grit = sum(
+        cv2.resize(rng.normal(0, 0.22, (600 // size, 800 // size)), (800, 600)) for size in (2, 8)
+    )
+    return np.clip(np.exp(grit)[..., None] * colour, 0, 255).astype(np.uint8)
+
+
 def read_grounds(data):
     return {path.stem: read_picture(path) for path in sorted((data / "backgrounds").glob("*.jpg"))}
 

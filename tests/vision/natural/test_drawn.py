@@ -9,17 +9,16 @@ from leafkey.vision.natural.prior import polygonal_leaf
 from leafkey.vision.natural.stalks import find_petiole
 from leafkey.vision.segment import find_leaf, glimpse
 from tests.vision.natural.measures import takes_plain_path
-from tests.vision.natural.scenes import SKINS, overlap, photograph, with_hand
-
-SOIL, ASPHALT, GRASS = (70, 100, 135), (120, 120, 120), (55, 140, 110)
-
-
-def gritty(colour):
-    rng = np.random.default_rng(0)
-    grit = sum(
-        cv2.resize(rng.normal(0, 0.22, (600 // size, 800 // size)), (800, 600)) for size in (2, 8)
-    )
-    return np.clip(np.exp(grit)[..., None] * colour, 0, 255).astype(np.uint8)
+from tests.vision.natural.scenes import (
+    ASPHALT,
+    GRASS,
+    SKINS,
+    SOIL,
+    gritty,
+    overlap,
+    photograph,
+    with_hand,
+)
 
 
 @pytest.mark.parametrize("ground", [SOIL, ASPHALT, GRASS])
