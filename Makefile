@@ -17,9 +17,10 @@ lint: $(VENV)/.dev
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 
-floras: $(VENV)/.dev ## make floras DATA=<the folder that holds plantleaves and kew100>
+floras: $(VENV)/.dev
+	$(if $(DATA),,$(error name the folder that holds plantleaves and kew100: make floras DATA=...))
 	$(VENV)/bin/leafkey fetch deep
-	$(VENV)/bin/python models/rebuild.py $(DATA)
+	$(VENV)/bin/python models/rebuild.py "$(DATA)"
 
 clean:
 	rm -rf $(VENV) build device/leafkey/native/*.so

@@ -141,7 +141,8 @@ END
 
 configure() {
     needs=$("$release/bin/python" -I "$HERE/configure.py" $SETTINGS $BOOT_CONFIG "${changes[@]}")
-    [[ ! $deep ]] || as_service_user "$release/bin/leafkey" fetch deep
+    # All else works without the network, and fetching it from a folder needs leafkey installed.
+    [[ ! $deep ]] || as_service_user "$release/bin/leafkey" fetch deep || needs+=' fetch'
 }
 
 set_password() {
@@ -232,6 +233,8 @@ main() {
     say "Installed as a $mode. Settings are in $SETTINGS"
     [[ $needs != *reboot* && $needs != *console* ]] || say "Reboot to bring up the screen"
     say "Check each part with: sudo leafkey doctor"
+    [[ $needs != *fetch* ]] ||
+        fail "there is no second opinion until you run: sudo -u leafkey leafkey fetch deep"
 }
 
 # Tests read the functions without running them.

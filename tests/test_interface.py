@@ -89,7 +89,7 @@ def test_the_values_keep_their_attributes():
 
 def test_every_public_name_is_held_here():
     values = {"Candidate", "Flora", "Identification", "LeafkeyError", "Status"}
-    assert set(leafkey.__all__) == values | {name.partition(".")[0] for name in CALLS}
+    assert set(dir(leafkey)) == values | {name.partition(".")[0] for name in CALLS}
 
 
 def parameters(command):

@@ -39,7 +39,7 @@ def test_a_real_run_on_a_folder_is_printed_and_saved(tmp_path, monkeypatch, shot
     assert run == json.loads((tmp_path / "runs/a.json").read_text())
     assert done.exit_code == int(not run["passed"])
     assert run["setup"]["stand_ins"] == ["capture", "panel"] and run["setup"]["method"] == "folia"
-    assert run["setup"]["source"] == f"from {tmp_path.name}"
+    assert run["setup"]["folder"] == tmp_path.name
     assert run["sustained"][-1]["until_seconds"] > 0.99
     same = json.loads(bench("--json", "--compare", "runs/a.json", "runs/a.json").stdout)
     assert same["differences"] == {} and {one["ratio"] for one in same["measures"].values()} == {1}

@@ -78,7 +78,7 @@ def test_headlines():
 
 
 def test_the_table_shows_the_board_slowing_as_it_heats():
-    hot = replace(COOL, celsius=82.0, throttled=Alarm.NOW)
+    hot = replace(COOL, temperature_c=82.0, throttled=Alarm.NOW)
     text = lines(as_text(report(after=hot, sustained=[Spell(30, 10, COOL), Spell(60, 7, hot)])))
     assert "to 60.0 s 7.00 70% 82.0 now" in text
     assert "After: temperature 82 C, governor ondemand, undervoltage never, throttled now" in text
@@ -86,7 +86,17 @@ def test_the_table_shows_the_board_slowing_as_it_heats():
 
 def test_the_json_keeps_its_names():
     saved = json.loads(json.dumps(report().to_json()))
-    assert set(saved) >= {"format", "passed", "time", "machine", "setup", "sustained", "warnings"}
+    held = {
+        "": "format passed time warnings sustained peak_bytes cells_a_second decodes",
+        "machine": "model system cores leafkey python numpy opencv",
+        "setup": "flora species method pictures folder stand_ins",
+        "startup": "first_answer_ms first_answer_cpu_ms imports_ms imports_cpu_ms peak_bytes",
+        "footprint": "file_bytes untaught_file_bytes median_bytes_a_species",
+        "paper": "classify lms_median folia medians flora",
+        "targets": "peers answer viewfinder classify growth startup",
+    }
+    for part, names in held.items():
+        assert set(names.split()) <= set(saved[part] if part else saved)
     assert saved["stages"]["draw"] == {
         "median_ms": 12.5,
         "p95_ms": 20,
@@ -96,7 +106,7 @@ def test_the_json_keeps_its_names():
     }
     assert saved["after"] == {
         "governor": "ondemand",
-        "celsius": 61,
+        "temperature_c": 61,
         "undervoltage": "never",
         "throttled": "never",
     }
@@ -117,7 +127,7 @@ def test_the_json_keeps_its_names():
         ({}, {}, []),
         ({"undervoltage": Alarm.EARLIER}, {"undervoltage": Alarm.EARLIER}, []),
         ({}, {"undervoltage": Alarm.EARLIER, "throttled": Alarm.EARLIER}, ["voltage"]),
-        ({"undervoltage": Alarm.NOW}, {"celsius": 81}, ["voltage", "board"]),
+        ({"undervoltage": Alarm.NOW}, {"temperature_c": 81}, ["voltage", "board"]),
         ({}, {"throttled": Alarm.EARLIER}, ["board"]),
     ],
 )

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from leafkey.cli import main
+from leafkey.deep.network import network_path
 from leafkey.doctor import examination, parts, storage
 from leafkey.doctor.finding import Finding, Level
 from leafkey.doctor.service import Service, check_boot_config, check_service
@@ -74,6 +75,13 @@ def test_each_fault_is_named_and_stops_no_other_check(doctor, rig, monkeypatch, 
 
 def test_a_mistake_in_the_settings_is_named(doctor):
     assert "web.prot is not a setting" in failures(doctor("web.prot = 80"))["settings"]
+
+
+def test_a_second_opinion_that_is_unfetched_or_damaged_is_named(doctor, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEAFKEY_DEEP", str(tmp_path))
+    assert doctor()["deep"].startswith("note no network yet")
+    network_path().write_bytes(b"half a network")
+    assert "is damaged; run `leafkey fetch deep`" in failures(doctor())["deep"]
 
 
 def test_a_button_pressed_by_the_case_is_named(doctor, pins, monkeypatch):

@@ -28,7 +28,7 @@ class Condition:
     """Whatever this computer cannot tell is None."""
 
     governor: str | None
-    celsius: float | None
+    temperature_c: float | None
     undervoltage: Alarm | None
     throttled: Alarm | None
 
@@ -53,7 +53,7 @@ def handicaps(*conditions: Condition) -> list[str]:
 
     underpowered = rang(*(each.undervoltage for each in conditions))
     throttled = rang(*(each.throttled for each in conditions))
-    hot = any((each.celsius or 0) >= HOT_CELSIUS for each in conditions)
+    hot = any((each.temperature_c or 0) >= HOT_CELSIUS for each in conditions)
     reasons = {
         "the voltage was low, which slows the board; use a stronger supply": underpowered,
         "the board was hot, which slows it; give it air": hot or (throttled and not underpowered),

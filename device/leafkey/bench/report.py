@@ -21,8 +21,8 @@ class Setup:
     species: int
     method: str
     pictures: int
-    source: str
-    """"drawn", or the name of the user's folder."""
+    folder: str | None
+    """The name of the user's folder of pictures; None for drawn leaves."""
     stand_ins: tuple[str, ...]
     """The stages that had no real part to time."""
 
@@ -111,7 +111,7 @@ class Report:
             standing_in("Panel", "panel"): ms("panel"),
             "Start to first answer": f"{figure(self.startup.first_answer_ms / 1e3)} s",
             "Memory for an answer": peak and f"{figure(peak / 1e6)} MB",
-            "Temperature": self.after.celsius and f"{self.after.celsius:.0f} °C",
+            "Temperature": self.after.temperature_c and f"{self.after.temperature_c:.0f} °C",
         }
         rows: list[tuple[str, str, bool | None]] = [
             (one, "Warning", False) for one in self.warnings

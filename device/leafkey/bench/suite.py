@@ -72,7 +72,7 @@ def run_benchmark(
             len(flora.species),
             recogniser.method,
             len(shots),
-            f"from {pictures.resolve().name}" if pictures else "drawn",
+            pictures.resolve().name if pictures else None,
             tuple(name for name, part in (("capture", capture), ("panel", show)) if not part),
         ),
         stages=stages,

@@ -41,13 +41,14 @@ def as_text(report: Report) -> str:
 
 def _heading(report: Report) -> str:
     machine, setup = report.machine, report.setup
+    source = "drawn" if setup.folder is None else f"from {setup.folder}"
     return "\n".join(
         (
             f"{machine.model or 'An unknown board'}; {machine.system}",
             f"leafkey {machine.leafkey}, Python {machine.python}, numpy {machine.numpy}, "
             f"OpenCV {machine.opencv}, on one core of {machine.cores}",
             f"Flora {setup.flora}, {setup.species} species, method {setup.method}; "
-            f"pictures: {setup.pictures}, {setup.source}",
+            f"pictures: {setup.pictures}, {source}",
             f"Before: {_condition(report.before)}",
             f"After:  {_condition(report.after)}",
         )
@@ -56,7 +57,9 @@ def _heading(report: Report) -> str:
 
 def _condition(condition: Condition) -> str:
     readings = {
-        "temperature": None if condition.celsius is None else f"{condition.celsius:.0f} C",
+        "temperature": None
+        if condition.temperature_c is None
+        else f"{condition.temperature_c:.0f} C",
         "governor": condition.governor,
         "undervoltage": condition.undervoltage,
         "throttled": condition.throttled,
@@ -111,7 +114,7 @@ def _sustained(report: Report) -> str:
             f"to {figure(spell.until_seconds)} s",
             figure(spell.answers_a_second),
             f"{spell.answers_a_second / report.sustained[0].answers_a_second:.0%}",
-            figure(spell.condition.celsius),
+            figure(spell.condition.temperature_c),
             spell.condition.throttled or "-",
         ]
         for spell in report.sustained

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from leafkey.doctor import service as installed
 from leafkey.doctor.finding import Finding, Level
-from leafkey.doctor.software import check_flora, check_libraries
+from leafkey.doctor.software import check_flora, check_libraries, check_second_opinion
 from leafkey.errors import LeafkeyError
 from leafkey.settings import Settings, SettingsError, load_settings
 
@@ -49,6 +49,7 @@ def _checks(settings: Settings) -> dict[str, Callable[[], Finding]]:
         "board": partial(parts.check_board, settings),
         "storage": partial(storage.check_storage, settings.data_folder),
         "flora": partial(check_flora, settings.data_folder),
+        "deep": check_second_opinion,
         "config.txt": partial(installed.check_boot_config, settings),
         "camera": partial(parts.check_camera, settings, holder),
         "screen": partial(parts.check_screen, settings, holder),

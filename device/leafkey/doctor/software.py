@@ -1,4 +1,4 @@
-"""Checks of the libraries and the flora.
+"""Checks of the libraries, the flora and the second opinion.
 
 Nothing is imported until it is checked, since any of it may be what is broken.
 """
@@ -44,6 +44,18 @@ def check_flora(data_folder: Path) -> Finding:
     if shelf.notice:
         return Finding(shelf.notice, Level.FAIL)
     return Finding(f"{shelf.chosen}, {count} species")
+
+
+def check_second_opinion() -> Finding:
+    """A device runs on without it, so nothing else would show that it is broken."""
+    from leafkey.deep.network import fetch_command, is_fetched, open_network
+
+    if is_fetched():
+        open_network()
+        return Finding("the network loads")
+    if importlib.util.find_spec("onnxruntime"):
+        return Finding(f"no network yet; for a second opinion, run: {fetch_command()}", Level.NOTE)
+    return Finding("not installed")
 
 
 def _copies_of(package: str) -> list[Path]:
