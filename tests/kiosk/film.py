@@ -1,6 +1,7 @@
 """Composing a film of a tray: leaves, hands, shadows, changing light, noise and compression."""
 
 import csv
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -130,6 +131,13 @@ class Film:
         mask = cv2.GaussianBlur(mask, (0, 0), self.rng.choice([0.002, 0.012]) * height)
         self.tray = self.tray * (1 - mask[..., None] * (1 - np.float32(tint)))
         self._laid_out = (None, None)
+
+    @contextmanager
+    def covered_by(self, picture):
+        bare, fitted = self.tray, cv2.resize(picture, self.size, interpolation=cv2.INTER_AREA)
+        self.tray, self._laid_out = fitted.astype(np.float32), (None, None)
+        yield
+        self.tray, self._laid_out = bare, (None, None)
 
     def wait(self, seconds):
         for _ in self._steps(seconds):

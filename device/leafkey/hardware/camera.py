@@ -12,6 +12,8 @@ class Frame:
     picture: Picture
     time: float
     """Seconds on the camera's own clock, which never runs backwards."""
+    is_photo: bool = False
+    """It comes from a picture file, and so need not show what the last frame showed."""
 
 
 class CameraState(StrEnum):

@@ -59,7 +59,10 @@ def play_video(path: Path) -> Recording:
 def play_pictures(paths: Sequence[Path]) -> Recording:
     """A film in which each picture lies still for two seconds."""
     held = (picture for picture in readable_pictures(paths) for _ in range(FRAMES_PER_STILL))
-    frames = (Frame(picture, number * STILL_FRAME_SECONDS) for number, picture in enumerate(held))
+    frames = (
+        Frame(picture, number * STILL_FRAME_SECONDS, is_photo=True)
+        for number, picture in enumerate(held)
+    )
     return _recording_of(frames, "pictures")
 
 

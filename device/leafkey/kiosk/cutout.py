@@ -12,6 +12,7 @@ from leafkey.vision.ground import opponent_colours
 from leafkey.vision.resizing import shrink
 
 _LONGEST_SIDE = 1200
+_PAPER = np.full(3, 225, np.uint8)
 
 
 def cut_out(scene: Scene, leaf: Sighting) -> Picture:
@@ -45,10 +46,21 @@ def cut_out(scene: Scene, leaf: Sighting) -> Picture:
         lift = (clean + 1) / (cv2.blur(tray, (2, 2)).astype(np.float32) + 1) - 1
         crop = cv2.multiply(crop, 1 + lift * is_tray[..., None].astype(np.float32), dtype=cv2.CV_8U)
 
-    ground = np.empty_like(crop)
-    ground[:] = as_picture(_ground_colour(scene, near)[None, None])
     kept = enlarged(cv2.blur(near.astype(np.float32), (3, 3)))
-    return cv2.blendLinear(np.ascontiguousarray(crop), ground, kept, 1 - kept)
+    return _on_ground(crop, kept, as_picture(_ground_colour(scene, near)[None, None]))
+
+
+def cut_out_foliage(picture: Picture, greenery: Region) -> Picture:
+    """The whole view, with all that is not close to the greenery painted out."""
+    near = grown(shrunk(grown(greenery, 2), 2))
+    kept = cv2.resize(cv2.blur(near.astype(np.float32), (3, 3)), picture.shape[1::-1])
+    return _on_ground(picture, kept, _PAPER)
+
+
+def _on_ground(picture: Picture, kept: Floats, colour: Picture) -> Picture:
+    ground = np.empty_like(picture)
+    ground[:] = colour
+    return cv2.blendLinear(np.ascontiguousarray(picture), ground, kept, 1 - kept)
 
 
 def _ground_colour(scene: Scene, near: Region) -> Floats:

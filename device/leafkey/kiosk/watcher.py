@@ -8,7 +8,8 @@ import numpy as np
 
 from leafkey.arrays import Picture
 from leafkey.hardware.camera import Frame
-from leafkey.kiosk.cutout import cut_out
+from leafkey.kiosk.cutout import cut_out, cut_out_foliage
+from leafkey.kiosk.foliage import Foliage
 from leafkey.kiosk.memory import TrayMemory
 from leafkey.kiosk.roster import Roster
 from leafkey.kiosk.tray import thumbnail
@@ -35,7 +36,7 @@ class TrayState(StrEnum):
 class Watcher:
     def __init__(self) -> None:
         self.state = TrayState.EMPTY
-        self._memory, self._roster = TrayMemory(), Roster()
+        self._memory, self._roster, self._foliage = TrayMemory(), Roster(), Foliage()
         self._shape: tuple[int, ...] = ()
         self._at_rest: Picture = np.zeros((1, 1, 3), np.uint8)
         self._glanced = self._surveyed = self._stirred = -math.inf
@@ -43,8 +44,8 @@ class Watcher:
     def look(self, frame: Frame) -> Picture | None:
         """The leaf alone, if this is the frame in which a new one has come to rest."""
         if frame.picture.shape != self._shape:
-            self._shape, self._memory, self._roster = frame.picture.shape, TrayMemory(), Roster()
-            self._surveyed = -math.inf
+            self._memory, self._roster, self._foliage = TrayMemory(), Roster(), Foliage()
+            self._shape, self._surveyed = frame.picture.shape, -math.inf
         now, roster = frame.time, self._roster
         if now - self._glanced < _GLANCE_SECONDS:
             return None
@@ -52,6 +53,8 @@ class Watcher:
         small = thumbnail(frame.picture)
         if self._stirs(small):
             self._stirred = now
+            if frame.is_photo:
+                self._foliage.forget()
         calm = now - self._stirred
         if calm > _ALERT_SECONDS and now - self._surveyed < _DOZE_SECONDS and not roster.waiting:
             return None
@@ -59,9 +62,21 @@ class Watcher:
         if small.mean() < _DARKEST and small.max() < 4 * _DARKEST:
             self.state = TrayState.DARK
             return None
+        if self._foliage.is_unmoved(small):
+            self.state = TrayState.LEAF
+            return None
+        return self._survey(frame, small, calm)
 
+    def _survey(self, frame: Frame, small: Picture, calm: float) -> Picture | None:
+        now, roster = frame.time, self._roster
         found = self._memory.survey(frame, small, calm)
         arrival = roster.update(found, now)
+        if not found.leaves and (foliage := self._foliage_in(frame, small, calm)) is not None:
+            # By now it may have been learnt as part of the tray.
+            self._memory, self.state = TrayMemory(), TrayState.LEAF
+            return foliage
+        if arrival:
+            self._foliage.forget()
         self._memory.learn(found, now, calm, roster.waiting or roster.any_hidden)
         if roster.newest_in_view and not roster.waiting:
             self.state = TrayState.LEAF
@@ -70,6 +85,12 @@ class Watcher:
         else:
             self.state = TrayState.SETTLING if roster.waiting else TrayState.EMPTY
         return cut_out(found.scene, arrival) if arrival else None
+
+    def _foliage_in(self, frame: Frame, small: Picture, calm: float) -> Picture | None:
+        if frame.is_photo:
+            return frame.picture if self._foliage.is_in_photo(small, calm) else None
+        greenery = self._foliage.arrival(small, calm, self._roster.any_hidden)
+        return None if greenery is None else cut_out_foliage(frame.picture, greenery)
 
     def _stirs(self, small: Picture) -> bool:
         """The only work that an idle tray costs on most frames."""

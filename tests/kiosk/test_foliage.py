@@ -1,0 +1,59 @@
+"""What hides the tray: a branch over it, or photos that never showed one."""
+
+import csv
+from collections import Counter
+from itertools import chain
+
+import cv2
+import numpy as np
+import pytest
+
+from leafkey.hardware.recordings import play_pictures
+from leafkey.identification import Status
+from leafkey.kiosk.watcher import Watcher
+from leafkey.recogniser import Recogniser
+from tests.kiosk.film import Film, Hand, Laid, drawn_sprite
+
+
+def photographs(real_leaves, content, count):
+    folder = real_leaves / "plantleaves"
+    with (folder / "index.csv").open(encoding="utf-8") as index:
+        rows = [
+            row
+            for row in csv.DictReader(index)
+            if (row["type"], row["content"]) == ("photograph", content)
+        ]
+    return [folder / row["path"] for row in rows[:: len(rows) // count][:count]]
+
+
+def returned(watcher, *actions):
+    return [leaf for frame in chain(*actions) if (leaf := watcher.look(frame)) is not None]
+
+
+@pytest.mark.parametrize("content", ["leaf", "foliage"])
+def test_photos_from_outdoors_are_answered_once_each(real_leaves, content):
+    watcher, camera = Watcher(), play_pictures(photographs(real_leaves, content, 12))
+    frames = iter(camera.read, None)
+    answers = Counter(frame.time // 2 for frame in frames if watcher.look(frame) is not None)
+    assert len(answers) >= 11 and set(answers.values()) == {1}
+
+
+def test_a_branch_is_answered_once_and_the_next_leaf_too(real_leaves):
+    birch, recogniser, answered = Laid(drawn_sprite("Betula pendula")), Recogniser(), 0
+    for path in photographs(real_leaves, "foliage", 12):
+        watcher, film = Watcher(), Film(rate=3)
+        returned(watcher, film.wait(1))
+        with film.covered_by(cv2.imread(str(path))):
+            branches = returned(watcher, film.wait(12))
+        assert len(branches) <= 1
+        assert all(recogniser.identify(one).status is not Status.IDENTIFIED for one in branches)
+        answered += len(branches)
+        assert len(returned(watcher, film.wait(1), film.lay(birch, Hand()), film.wait(1.2))) == 1
+    assert answered >= 9
+
+
+def test_a_green_card_is_no_branch():
+    watcher, film = Watcher(), Film(rate=3)
+    returned(watcher, film.wait(1))
+    with film.covered_by(np.full((3, 4, 3), (50, 130, 60), np.uint8)):
+        assert returned(watcher, film.wait(12)) == []
