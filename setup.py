@@ -1,6 +1,6 @@
 """What pyproject.toml cannot say: the cffi modules, and that models/ ships inside the package."""
 
-from setuptools import find_packages, setup
+from setuptools import find_namespace_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError
 
@@ -17,7 +17,7 @@ class BuildNamingWhatItNeeds(build_ext):
 
 
 setup(
-    packages=[*find_packages("device"), "leafkey.models"],
+    packages=[*find_namespace_packages("device", ["*__pycache__", "*.egg-info"]), "leafkey.models"],
     package_dir={"": "device", "leafkey.models": "models"},
     include_package_data=True,
     cmdclass={"build_ext": BuildNamingWhatItNeeds},

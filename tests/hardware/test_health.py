@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from leafkey.hardware.health import Alarm, Health, read_health
@@ -21,7 +23,7 @@ def test_a_pi_describes_itself(tmp_path, program):
     assert health.model == "Raspberry Pi Zero 2 W Rev 1.0"
     assert health.system.startswith("Debian GNU/Linux 13 (trixie), ")
     assert (health.governor, health.temperature) == ("ondemand", -3.5)
-    assert 0 < health.free_bytes < health.total_bytes
+    assert 0 < health.free_bytes < shutil.disk_usage(tmp_path).total
 
 
 @pytest.mark.parametrize(

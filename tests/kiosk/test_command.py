@@ -12,8 +12,12 @@ from urllib.request import urlopen
 import cv2
 import pytest
 
+from leafkey.hardware.clock import Clock
+from leafkey.hardware.host import PretendHost
 from leafkey.journal import Journal
 from leafkey.specimens import draw_specimen
+from tests.hardware.fake_gpsd import FakeGpsd
+from tests.hardware.waiting import wait_for
 from tests.kiosk.film import Film, Hand, Laid, drawn_sprite, write_video
 from tests.kiosk.trials import arrival_times, film_a_day, film_an_empty_tray
 
@@ -104,6 +108,18 @@ def test_with_no_camera_it_serves_its_pages_until_it_is_stopped(start, tmp_path)
         assert "camera" in json.load(response)["problems"]
     process.send_signal(signal.SIGTERM)
     assert finish(process)[:2] == (0, [])
+
+
+def test_a_gps_receiver_sets_the_clock(start, tmp_path):
+    with FakeGpsd() as gpsd:
+        settings = f"web.port = 0\ngpsd.enabled = true\ngpsd.port = {gpsd.address[1]}\n"
+        (tmp_path / "settings.toml").write_text(settings)
+        process = start("--json")
+        gpsd.accept()
+        gpsd.report(mode=2, lat=51.5, lon=-0.3, time="2031-06-14T09:30:00.000Z")
+        wait_for(lambda: Clock(tmp_path / "data", PretendHost()).now().time.year == 2031)
+    process.send_signal(signal.SIGTERM)
+    assert finish(process)[0] == 0
 
 
 @pytest.mark.parametrize("option", ["--camera", "--flora"])

@@ -26,7 +26,7 @@ def as_image(picture):
 def saved_on_its_side(image, path):
     exif = Image.Exif()
     exif[0x0112] = 6
-    image.transpose(Image.Transpose.ROTATE_90).save(path, exif=exif, quality=95)
+    image.transpose(Image.Transpose.ROTATE_90).save(path, exif=exif.tobytes(), quality=95)
 
 
 WRITERS = {
@@ -78,6 +78,31 @@ def test_a_large_photo_is_shrunk_unless_its_full_size_is_wanted(tmp_path, name):
     assert read_picture(tmp_path / name, full_size=True).shape == (120, 8200, 3)
 
 
+@pytest.mark.parametrize(
+    ("name", "mode"),
+    [
+        ("large.jpg", "CMYK"),
+        ("large.png", "RGBA"),
+        ("large.png", "P"),
+        ("large.png", "I;16"),
+        ("large.tif", "L"),
+        ("large.webp", "RGB"),
+        ("large.heic", "RGB"),
+    ],
+)
+def test_a_shrunk_picture_is_turned_once(tmp_path, name, mode):
+    levels = np.zeros((64, 4400), np.uint8)
+    levels[:, 2200:] = 255
+    deep = Image.fromarray(levels * np.uint16(257))
+    saved_on_its_side(
+        deep if mode == "I;16" else Image.fromarray(levels).convert(mode), tmp_path / name
+    )
+    picture = read_picture(tmp_path / name)
+    assert picture.shape == (32, 2200, 3)
+    assert picture[:, :1000].max() < 10 and picture[:, 1200:].min() > 245
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("side", [11_500, 60_000])
 def test_too_many_pixels_are_refused_from_the_header_alone(side):
     def chunk(kind, body):

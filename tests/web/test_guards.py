@@ -1,6 +1,7 @@
 import http.client
 import json
 import socket
+import time
 from contextlib import closing
 
 import pytest
@@ -126,3 +127,12 @@ def test_a_busy_port_is_named_and_a_closed_one_is_free_again(app, server):
         Server(app, "127.0.0.1", server.port)
     server.close()
     Server(app, "127.0.0.1", server.port).close()
+
+
+def test_closing_is_clean_though_a_worker_wakes_the_server_first(server, monkeypatch):
+    trigger = server._waitress.trigger
+    pull = trigger._physical_pull
+    monkeypatch.setattr(trigger, "_physical_pull", lambda: (pull(), time.sleep(0.1), pull()))
+    server.close()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", server.port))

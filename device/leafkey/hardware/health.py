@@ -33,7 +33,6 @@ class Health:
     undervoltage: Alarm | None = None
     throttled: Alarm | None = None
     free_bytes: int | None = None
-    total_bytes: int | None = None
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -53,7 +52,6 @@ class Health:
 
 def read_health(data_folder: Path, root: Path = Path("/")) -> Health:
     flags = _firmware_flags()
-    free, total = _space(data_folder)
     millidegrees = _read(root / "sys/class/thermal/thermal_zone0/temp") or ""
     return Health(
         model=_read(root / "sys/firmware/devicetree/base/model") or _processor(root),
@@ -62,8 +60,7 @@ def read_health(data_folder: Path, root: Path = Path("/")) -> Health:
         temperature=int(millidegrees) / 1000 if re.fullmatch(r"-?\d+", millidegrees) else None,
         undervoltage=_kernel_alarm(root) if flags is None else _alarm(flags, UNDERVOLTAGE_BITS),
         throttled=None if flags is None else _alarm(flags, THROTTLED_BITS),
-        free_bytes=free,
-        total_bytes=total,
+        free_bytes=_free_bytes(data_folder),
     )
 
 
@@ -84,15 +81,14 @@ def _system(root: Path) -> str:
     return f"{name[1] if name else platform.system()}, {platform.machine()}"
 
 
-def _space(folder: Path) -> tuple[int, int] | tuple[None, None]:
-    """Free and total bytes on the disk where `folder` is, or would be made."""
+def _free_bytes(folder: Path) -> int | None:
+    """On the disk where `folder` is, or would be made."""
     for candidate in (folder, *folder.absolute().parents):
         try:
-            usage = shutil.disk_usage(candidate)
+            return shutil.disk_usage(candidate).free
         except OSError:
             continue
-        return usage.free, usage.total
-    return None, None
+    return None
 
 
 def _firmware_flags() -> int | None:

@@ -10,6 +10,7 @@ import cv2
 
 from leafkey.hardware.camera import Camera
 from leafkey.hardware.clock import Clock
+from leafkey.hardware.gpsd import open_locator
 from leafkey.hardware.host import open_host
 from leafkey.hardware.screen import Screen
 from leafkey.hardware.screens import open_screen
@@ -41,6 +42,8 @@ def run_kiosk(
     folder, bulletin, watchdog = settings.data_folder, Bulletin(), Watchdog()
     clock = Clock(folder, open_host())
     with ExitStack() as stack:
+        # For the time alone: a leaf that is brought to a kiosk grew somewhere else.
+        stack.enter_context(closing(open_locator(settings, clock)))
         journal = stack.enter_context(Journal(folder, quota_bytes=settings.kiosk.quota_bytes))
         address = ""
         try:

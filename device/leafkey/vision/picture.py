@@ -1,6 +1,7 @@
 """Reading a picture file into pixels."""
 
 import warnings
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -39,17 +40,18 @@ def read_picture(source: str | Path | BinaryIO, *, full_size: bool = False) -> P
     name = str(source) if isinstance(source, str | Path) else "the picture"
     too_large = f"{name} has over {MAX_PIXELS // 10**6} megapixels; save a smaller copy"
     try:
-        with open_image(source) as image:
+        with _opened(source) as file, open_image(file) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise PictureError(too_large)
             if not full_size:
                 factor = max(1, max(image.size) // WORKING_SIDE)
                 image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
-            ImageOps.exif_transpose(image, in_place=True)
-            rgb = _as_rgb(image)
-            if not full_size and max(rgb.size) >= 2 * WORKING_SIDE:
-                rgb = rgb.reduce(max(rgb.size) // WORKING_SIDE)
-            return cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR)
+            # Shrunk before it is turned or flattened, each of which makes a copy.
+            plain = _in_bytes(image)
+            if not full_size and max(plain.size) >= 2 * WORKING_SIDE:
+                plain = plain.reduce(max(plain.size) // WORKING_SIDE)
+            ImageOps.exif_transpose(plain, in_place=True)
+            return cv2.cvtColor(np.asarray(_on_white(plain)), cv2.COLOR_RGB2BGR)
     except Image.DecompressionBombError:
         raise PictureError(too_large) from None
     except UnidentifiedImageError:
@@ -59,7 +61,7 @@ def read_picture(source: str | Path | BinaryIO, *, full_size: bool = False) -> P
         raise PictureError(f"cannot read {name}: {cause}") from None
 
 
-def open_image(source: str | Path | BinaryIO) -> Image.Image:
+def open_image(source: BinaryIO) -> Image.Image:
     """As `Image.open`, for the formats that leafkey reads."""
     try:
         return Image.open(source, formats=FORMATS)
@@ -71,16 +73,29 @@ def open_image(source: str | Path | BinaryIO) -> Image.Image:
         return Image.open(source, formats=["HEIF"])
 
 
-def _as_rgb(image: Image.Image) -> Image.Image:
+def _opened(source: str | Path | BinaryIO) -> AbstractContextManager[BinaryIO]:
+    """Given a path, Pillow maps the file, and then garbles a grey TIFF that is to be turned."""
+    return Path(source).open("rb") if isinstance(source, str | Path) else nullcontext(source)
+
+
+def _in_bytes(image: Image.Image) -> Image.Image:
+    """The image in a mode that can be averaged: L, RGB or RGBA."""
+    image.load()
     if image.mode.startswith("I"):
         # Pillow's own conversion clips 16-bit grey instead of scaling it.
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        grey = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     elif image.mode == "F":
         # Floating-point grey has no agreed white, and is mostly from 0 to 1.
         levels = np.nan_to_num(np.asarray(image), posinf=0).clip(0)
-        image = Image.fromarray(np.rint(levels / (levels.max() or 1) * 255).astype(np.uint8))
-    if image.has_transparency_data:
-        return Image.alpha_composite(
-            Image.new("RGBA", image.size, "white"), image.convert("RGBA")
-        ).convert("RGB")
+        grey = Image.fromarray(np.rint(levels / (levels.max() or 1) * 255).astype(np.uint8))
+    else:
+        mode = "RGBA" if image.has_transparency_data else "RGB"
+        return image if image.mode == mode else image.convert(mode)
+    grey.info = image.info
+    return grey
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     return image if image.mode == "RGB" else image.convert("RGB")

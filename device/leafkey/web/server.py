@@ -73,7 +73,11 @@ class Server:
         if self._thread.is_alive():
             self._waitress.task_dispatcher.shutdown(timeout=2)
             # The sockets belong to the serving thread, whose loop ends when they are all shut.
-            self._waitress.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))
+            # The lock keeps it from shutting the trigger before we have pulled it.
+            trigger = self._waitress.trigger
+            with trigger.lock:
+                trigger.thunks.append(lambda: wasyncore.close_all(self._channels))
+                trigger.pull_trigger()
             self._thread.join(2)
 
 
