@@ -72,6 +72,18 @@ def test_same_tree_gives_one_answer(drawn_flora_file):
     assert (answer["images"], answer["candidates"][0]["species"]) == (pictures, HOLLY)
 
 
+def test_same_tree_gives_the_reasons_of_its_clearest_leaf():
+    cv2.imwrite("odd.jpg", draw_specimen("Laurus nobilis").picture)
+    pictures = ["holly0.jpg", "holly1.jpg", "odd.jpg"]
+    forwards, backwards = (
+        lines(leafkey("identify", *order, "--same-tree", "--json", "--explain", "why"))[0]
+        for order in (pictures, pictures[::-1])
+    )
+    assert forwards["candidates"][0]["species"] == HOLLY
+    assert forwards["reasons"] == backwards["reasons"]
+    assert not any("entire" in reason for reason in forwards["reasons"])
+
+
 def test_same_tree_says_which_flawed_picture_had_no_say():
     cv2.imwrite("cut.png", cv2.imread("holly1.jpg")[:, :430])
     result = leafkey("identify", "cut.png", "holly0.jpg", "--same-tree", "--json")

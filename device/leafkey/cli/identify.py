@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -78,9 +79,21 @@ def command(
             elif answer.evidence:
                 options.warn(f"{picture}: {answer.message} (left out)")
         title = leaves[0] if as_json else ", ".join(leaves)
-        report(title, recogniser.combine(answers, top), images=leaves)
+        combined = recogniser.combine(answers, top)
+        report(title, _with_clearest_leaf(chosen, combined, heard), images=leaves)
     if any(answer.status is Status.ERROR for answer in answers):
         raise SystemExit(1)
+
+
+def _with_clearest_leaf(
+    flora: Flora, combined: Identification, leaves: list[Identification]
+) -> Identification:
+    """The reasons come from the leaf that speaks most for the answer, in any order of pictures."""
+    if not combined.candidates:
+        return combined
+    named = flora.index(combined.candidates[0].species)
+    evidence = (leaf.evidence for leaf in leaves if leaf.evidence)
+    return replace(combined, evidence=max(evidence, key=lambda one: one.scores[named]))
 
 
 def _site_species(path: Path, flora: Flora) -> list[str]:
