@@ -56,10 +56,9 @@ def _heading(report: Report) -> str:
 
 
 def _condition(condition: Condition) -> str:
+    heat = condition.temperature_c
     readings = {
-        "temperature": None
-        if condition.temperature_c is None
-        else f"{condition.temperature_c:.0f} C",
+        "temperature": None if heat is None else f"{heat:.0f} C",
         "governor": condition.governor,
         "undervoltage": condition.undervoltage,
         "throttled": condition.throttled,

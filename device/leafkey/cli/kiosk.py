@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from leafkey.cli.data_folder import data_option
+from leafkey.identification import percent
 from leafkey.process import stopping_on_signals, tune_process
 from leafkey.settings import load_settings
 
@@ -73,4 +74,4 @@ def _in_words(line: dict[str, Any]) -> str:
         return f"{line['time']}  {line['status']}: {line['message']}"
     best = line["candidates"][0]
     common_name = f" ({best['common_name']})" if best["common_name"] else ""
-    return f"{line['time']}  {best['species']}{common_name}  {best['probability']:.0%}"
+    return f"{line['time']}  {best['species']}{common_name}  {percent(best['probability'])}"

@@ -9,6 +9,7 @@ from leafkey.flora.files import flora_path, load_flora
 from leafkey.flora.teaching import needs_outlines, teach
 from leafkey.vision.picture import is_picture_file, read_picture
 from leafkey.vision.segment import find_leaf
+from leafkey.wording import leaves
 
 _ENOUGH = 3
 
@@ -43,5 +44,6 @@ def command(
     taught = after.species[after.index(after.kept[-1].species)]
     if taught.leaves < _ENOUGH:
         options.warn(f"{taught.name} has few leaves to go by; teach it about five")
-    leaves = "1 leaf" if taught.leaves == 1 else f"{taught.leaves} leaves"
-    options.say(f"{output}: {len(after.species)} species; {taught.name} has {leaves}")
+    options.say(
+        f"{output}: {len(after.species)} species; {taught.name} has {leaves(taught.leaves)}"
+    )

@@ -5,7 +5,7 @@ import time
 
 from leafkey.handheld.screens.frame import Notice
 from leafkey.handheld.screens.style import Tone
-from leafkey.handheld.wording import sentence
+from leafkey.wording import sentence
 
 log = logging.getLogger(__name__)
 

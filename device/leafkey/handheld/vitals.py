@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from leafkey.errors import LeafkeyError
 from leafkey.handheld.notices import Notices
-from leafkey.handheld.wording import date_and_time
 from leafkey.handheld.workers import Lane, Workers
 from leafkey.hardware.clock import Moment, Timekeeper, TimeSource
 from leafkey.hardware.health import Health, read_health
 from leafkey.journal import Journal
 from leafkey.shelf import Shelf
+from leafkey.wording import date_and_time
 
 log = logging.getLogger(__name__)
 

@@ -9,6 +9,7 @@ from leafkey.explain.words import UNTOOTHED, Phrase, describe_leaf, describe_spe
 from leafkey.identification import Candidate, Status
 from leafkey.kiosk.bulletin import Answer, News
 from leafkey.kiosk.watcher import TrayState
+from leafkey.wording import capitalised
 
 NOT_FOR_EATING = "No guide to what is safe to eat"
 _PROMPTS = {
@@ -64,7 +65,7 @@ def story(answer: Answer) -> Story:
     if not found.candidates:
         if answer.refining:
             return Story("A tricky one", "Taking a closer look\N{HORIZONTAL ELLIPSIS}")
-        return Story("Hmm", "I see no leaf", advice=_sentence(found.message))
+        return Story("Hmm", "I see no leaf", advice=capitalised(found.message))
 
     first = found.candidates[0]
     try:
@@ -111,7 +112,3 @@ def _clues(answer: Answer) -> tuple[Clue, ...]:
         Clue(mine, sure and mine.term == its.term != "not measured")
         for mine, its in zip(seen, usual, strict=True)
     )
-
-
-def _sentence(message: str) -> str:
-    return message[:1].upper() + message[1:]

@@ -46,13 +46,10 @@ class Shelf:
     user chooses another.
     """
 
-    def __init__(
-        self, data_folder: Path, default: str | Path = FALLBACK, method: str | None = None
-    ) -> None:
+    def __init__(self, data_folder: Path, default: str | Path = FALLBACK) -> None:
         self._store = Store(data_folder)
         self._default = default
         self._default_name = Path(default).stem
-        self._method = method
         self._in_use: _InUse | None = None
         self._fallback_notice = ""
         self._changing = threading.RLock()
@@ -249,9 +246,8 @@ class Shelf:
         site = frozenset(_common_names(learnt.flora)).intersection(
             self._store.choices.sites.get(name, ())
         )
-        method = self._method if self._method in learnt.flora.methods else None
         notices = (self._fallback_notice, *self._store.damage(), *learnt.failures)
-        recogniser = Recogniser(learnt.flora, method, site or None)
+        recogniser = Recogniser(learnt.flora, None, site or None)
         self._in_use = _InUse(name, learnt, site, recogniser, " ".join(filter(None, notices)))
         return self._in_use
 

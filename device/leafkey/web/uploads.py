@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
-import cv2
 from PIL import Image
 from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 
 from leafkey.arrays import Picture
 from leafkey.errors import PictureError
 from leafkey.vision.picture import open_image, read_picture
+from leafkey.vision.resizing import at_most
 
 PICTURE_BYTES = 20_000_000
 LESSON_BYTES = 150_000_000
@@ -41,11 +41,7 @@ def read_upload(stream: IO[bytes], name: str) -> Picture:
         picture = read_picture(content)
     except PictureError as error:
         raise PictureError(str(error).replace("the picture", name, 1)) from None
-    height, width = picture.shape[:2]
-    if (zoom := _LONGEST_SIDE / max(height, width)) >= 1:
-        return picture
-    size = max(1, round(width * zoom)), max(1, round(height * zoom))
-    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    return at_most(picture, _LONGEST_SIDE)
 
 
 class Turns:

@@ -17,8 +17,8 @@ from leafkey.handheld.views.choices import Choice, Choices
 from leafkey.handheld.views.naming import name_row
 from leafkey.handheld.views.pages import Pages
 from leafkey.handheld.views.view import Destination, Task
-from leafkey.handheld.wording import capitalised, count, leaves
 from leafkey.identification import percent
+from leafkey.wording import capitalised, count, leaves
 
 TRAITS_A_PAGE = 3
 

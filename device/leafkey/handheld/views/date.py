@@ -8,8 +8,8 @@ from leafkey.handheld.kit import Kit
 from leafkey.handheld.screens.dial import FIELDS, Dial
 from leafkey.handheld.screens.frame import Keys
 from leafkey.handheld.views.view import Back, Destination, Task, View
-from leafkey.handheld.wording import date_and_time
 from leafkey.hardware.clock import EARLIEST, LATEST
+from leafkey.wording import date_and_time
 
 ORDER = tuple(FIELDS)
 

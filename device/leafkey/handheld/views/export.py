@@ -10,10 +10,10 @@ from leafkey.handheld.screens.style import Tone
 from leafkey.handheld.views.choices import Choice, Choices
 from leafkey.handheld.views.dialogue import tell
 from leafkey.handheld.views.view import Back, Destination, Task, View
-from leafkey.handheld.wording import count
 from leafkey.handheld.workers import Lane
 from leafkey.journal.exports import export_everything
 from leafkey.journal.journal import Usage
+from leafkey.wording import count
 
 
 def export_menu(kit: Kit) -> Destination:

@@ -15,7 +15,7 @@ from leafkey.handheld.views.export import export_menu
 from leafkey.handheld.views.finds import open_finds
 from leafkey.handheld.views.menu import MainMenu
 from leafkey.handheld.views.view import Back, Destination
-from leafkey.handheld.wording import sentence
+from leafkey.wording import sentence
 
 log = logging.getLogger(__name__)
 

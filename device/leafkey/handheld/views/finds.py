@@ -19,11 +19,11 @@ from leafkey.handheld.views.choices import Choice, Choices, first_in_view
 from leafkey.handheld.views.dialogue import ask_before_loss, tell
 from leafkey.handheld.views.naming import choose_correction
 from leafkey.handheld.views.view import Back, Destination, Task, View
-from leafkey.handheld.wording import coordinates, date_and_time
 from leafkey.handheld.workers import Lane
 from leafkey.identification import percent
 from leafkey.journal import Find, Verdict
 from leafkey.vision.picture import read_picture
+from leafkey.wording import coordinates, date_and_time
 
 BATCH = 5 * ROWS
 VERDICTS = {

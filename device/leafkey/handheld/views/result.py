@@ -25,10 +25,10 @@ from leafkey.handheld.views.naming import choose_correction
 from leafkey.handheld.views.view import Back, Destination, Home, Task, View
 from leafkey.handheld.views.viewfinder import Viewfinder
 from leafkey.handheld.views.why import open_why
-from leafkey.handheld.wording import leaves, sentence
 from leafkey.handheld.workers import Lane
 from leafkey.identification import Status
 from leafkey.journal import Find
+from leafkey.wording import leaves, sentence
 
 log = logging.getLogger(__name__)
 

@@ -12,9 +12,9 @@ from leafkey.handheld.views.choices import Choice, Choices
 from leafkey.handheld.views.dialogue import tell
 from leafkey.handheld.views.view import Destination
 from leafkey.handheld.views.viewfinder import NO_PICTURE
-from leafkey.handheld.wording import capitalised, coordinates, date_and_time, sentence, storage
 from leafkey.hardware.clock import TimeSource
 from leafkey.hardware.health import HOT_CELSIUS, LOW_SPACE_BYTES, Alarm, Health
+from leafkey.wording import capitalised, coordinates, date_and_time, sentence, storage
 
 TIME_SOURCES = {
     TimeSource.NETWORK: "Time from the network",

@@ -22,10 +22,10 @@ from leafkey.handheld.views.dialogue import ask_before_loss, tell
 from leafkey.handheld.views.naming import choose_name, names_in
 from leafkey.handheld.views.view import Back, Destination, Home, Task, View
 from leafkey.handheld.views.viewfinder import Viewfinder
-from leafkey.handheld.wording import leaves, sentence
 from leafkey.handheld.workers import Lane
 from leafkey.shelf import Lesson
 from leafkey.vision.segment import find_leaf
+from leafkey.wording import leaves, sentence
 
 # Enough for a species, and all that a Zero 2 W should hold at once. A lesson can be repeated.
 MAX_LEAVES = 5

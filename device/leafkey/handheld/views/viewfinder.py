@@ -14,12 +14,12 @@ from leafkey.handheld.screens.message import Message
 from leafkey.handheld.screens.style import Tone
 from leafkey.handheld.sighting import Sighting, look
 from leafkey.handheld.views.view import Back, Destination, Stop, View
-from leafkey.handheld.wording import sentence
 from leafkey.handheld.workers import Lane
 from leafkey.hardware.camera import CameraState
 from leafkey.hardware.health import HOT_CELSIUS, LOW_SPACE_BYTES, Alarm
 from leafkey.hardware.keys import Key
 from leafkey.hardware.stills import Slideshow
+from leafkey.wording import sentence
 
 # How long a leaf in a recording must lie still before a scripted press takes it.
 STEADY_SECONDS = 0.3

@@ -17,10 +17,10 @@ from leafkey.handheld.screens.icons import Icon, Stroke
 from leafkey.handheld.views.dialogue import tell
 from leafkey.handheld.views.pages import Pages
 from leafkey.handheld.views.view import Destination, Task
-from leafkey.handheld.wording import capitalised
 from leafkey.identification import Evidence, percent
 from leafkey.margin.sequence import Margin, Symbols, is_evident
 from leafkey.vision.leaf import Leaf
+from leafkey.wording import capitalised
 
 TRAITS_A_PAGE = 3
 KEYS = Keys("Page", "Page", "Next", "Back")

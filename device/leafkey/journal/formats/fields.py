@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from leafkey.identification import percent
 from leafkey.journal.find import Find, Verdict
 
 _SCIENTIFIC_NAME = re.compile(
@@ -36,7 +37,7 @@ def provenance(find: Find) -> str:
         Verdict.CORRECTED: f"Named {find.name} by the observer.",
         Verdict.REJECTED: "The observer rejected the first suggestion.",
     }[find.verdict]
-    guesses = ", ".join(f"{each.species} {each.probability:.0%}" for each in find.candidates[:3])
+    guesses = ", ".join(f"{one.species} {percent(one.probability)}" for one in find.candidates[:3])
     model = f"method {find.method}, flora {find.flora_name} {find.flora_identity[:12]}"
     return f"{who} leafkey ({model}) suggested {guesses or 'nothing'}."
 

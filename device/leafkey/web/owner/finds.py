@@ -6,6 +6,7 @@ from werkzeug.exceptions import BadRequest, NotFound
 
 from leafkey.dataset import species_name
 from leafkey.journal import Find
+from leafkey.journal.rows import MAX_ID
 from leafkey.web.device import device
 from leafkey.web.owner.sessions import done
 
@@ -13,16 +14,15 @@ blueprint = Blueprint("finds", __name__, url_prefix="/finds")
 
 PAGE = 24
 _FILTERS = {"all": None, "unconfirmed": False, "confirmed": True}
-_LARGEST_ID = 2**63 - 1
-_FIND = f"/<int(max={_LARGEST_ID}):find_id>"
+_FIND = f"/<int(max={MAX_ID}):find_id>"
 
 
 @blueprint.get("")
 def index() -> str:
     here = device()
     show = request.args.get("show", "all")
-    before = request.args.get("before", _LARGEST_ID, int)
-    if show not in _FILTERS or not 0 < before <= _LARGEST_ID:
+    before = request.args.get("before", MAX_ID, int)
+    if show not in _FILTERS or not 0 < before <= MAX_ID:
         raise BadRequest("there is no such page of finds; start again from the newest")
     finds = here.journal.recent(PAGE + 1, before=before, confirmed=_FILTERS[show])
     return render_template(

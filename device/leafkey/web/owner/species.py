@@ -9,6 +9,7 @@ from leafkey.journal.find import MAX_PHOTOS
 from leafkey.web.device import device
 from leafkey.web.owner.sessions import done
 from leafkey.web.uploads import LESSON_BYTES, Turns, read_upload
+from leafkey.wording import leaves
 
 blueprint = Blueprint("species", __name__)
 
@@ -66,8 +67,7 @@ def teach() -> ResponseReturnValue:
         pictures = [read_upload(photo.stream, photo.filename or "") for photo in photos]
         form = request.form
         lesson = device().shelf.teach(form["species"], pictures, form.get("common_name", ""))
-    leaves = "1 leaf" if lesson.leaves == 1 else f"{lesson.leaves} leaves"
-    return done(f"Learnt {lesson.species} from {leaves}.", url_for(".lessons"))
+    return done(f"Learnt {lesson.species} from {leaves(lesson.leaves)}.", url_for(".lessons"))
 
 
 @blueprint.post("/rename")

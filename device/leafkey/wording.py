@@ -1,4 +1,4 @@
-"""Values as the screens put them into words."""
+"""Values as the screens, the pages and the commands put them into words."""
 
 from datetime import datetime
 
