@@ -10,9 +10,11 @@ import pytest
 
 from leafkey.hardware.recordings import play_pictures
 from leafkey.identification import Status
+from leafkey.kiosk.cutout import cut_out_foliage
+from leafkey.kiosk.tray import thumbnail
 from leafkey.kiosk.watcher import Watcher
 from leafkey.recogniser import Recogniser
-from tests.kiosk.film import Film, Hand, Laid, drawn_sprite
+from tests.kiosk.film import SKINS, Film, Hand, Laid, drawn_sprite
 
 
 def photographs(real_leaves, content, count):
@@ -57,3 +59,13 @@ def test_a_green_card_is_no_branch():
     returned(watcher, film.wait(1))
     with film.covered_by(np.full((3, 4, 3), (50, 130, 60), np.uint8)):
         assert returned(watcher, film.wait(12)) == []
+
+
+def test_a_visitor_beside_a_branch_is_painted_out():
+    picture = np.full((240, 320, 3), (40, 120, 60), np.uint8)
+    picture[150:, 200:] = SKINS[0]
+    picture[60:66, 60:66] = 255
+    greenery = thumbnail(picture)[..., 2] < 100
+    kept = cut_out_foliage(picture, greenery)
+    assert kept[160:, 210:, 2].max() < 100
+    assert kept[62, 62].tolist() == [255, 255, 255]

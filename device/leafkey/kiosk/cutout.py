@@ -5,14 +5,13 @@ import numpy as np
 
 from leafkey.arrays import Floats, Picture
 from leafkey.kiosk.colour import as_picture, contrast
-from leafkey.kiosk.masks import Region, as_bytes, grown, shrunk
-from leafkey.kiosk.sighting import Sighting
-from leafkey.kiosk.tray import Scene
+from leafkey.kiosk.masks import Region, as_bytes, grown, mean_in, pieces, shrunk
+from leafkey.kiosk.sighting import SMALLEST_HAND, Sighting
+from leafkey.kiosk.tray import Scene, thumbnail
 from leafkey.vision.ground import opponent_colours
 from leafkey.vision.resizing import shrink
 
 _LONGEST_SIDE = 1200
-_PAPER = np.full(3, 225, np.uint8)
 
 
 def cut_out(scene: Scene, leaf: Sighting) -> Picture:
@@ -51,10 +50,15 @@ def cut_out(scene: Scene, leaf: Sighting) -> Picture:
 
 
 def cut_out_foliage(picture: Picture, greenery: Region) -> Picture:
-    """The whole view, with all that is not close to the greenery painted out."""
-    near = grown(shrunk(grown(greenery, 2), 2))
+    """The whole view, with all but the greenery, its glints and its twigs painted out.
+
+    The paint is the greenery's own colour, since white would give it outlines that it lacks.
+    """
+    near = np.ones_like(greenery)
+    for gap in pieces(~grown(greenery), SMALLEST_HAND):
+        near &= ~gap
     kept = cv2.resize(cv2.blur(near.astype(np.float32), (3, 3)), picture.shape[1::-1])
-    return _on_ground(picture, kept, _PAPER)
+    return _on_ground(picture, kept, mean_in(thumbnail(picture), greenery).astype(np.uint8))
 
 
 def _on_ground(picture: Picture, kept: Floats, colour: Picture) -> Picture:
