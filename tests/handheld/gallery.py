@@ -64,7 +64,7 @@ RESULT = Keys("Why", "More", "Save", "Drop")
 LIST = Keys("Move", "Move", "Choose", "Back")
 PAGES = Keys("Page", "Page", "Similar", "Back")
 
-_aiming = Aiming(VIEW, OUTLINE + OUTLINE[:1], time="14:05", located=True, keys=AIM)
+_aiming = Aiming(VIEW, has_leaf=True, time="14:05", located=True, keys=AIM)
 _named = Named(PHOTO, RANKING, source="quick look", keys=RESULT)
 _menu = (
     Row("Finds", icon=Icon.LIST),
@@ -109,7 +109,7 @@ SCENES = {
         )
     ),
     "aiming-saved": Scene(
-        replace(_aiming, picture=Image.new("RGB", (240, 180), (236, 232, 224)), outline=()),
+        replace(_aiming, picture=Image.new("RGB", (240, 180), (236, 232, 224)), has_leaf=False),
         Notice("Saved: Sessile Oak", Tone.GOOD),
     ),
     "named": Scene(_named),

@@ -35,7 +35,7 @@ def add_finds(rig, count):
 def test_two_presses_identify_and_save(make_rig, size, drawn_flora):
     rig = make_rig(size=size)
     rig.walk(("", "Identify"))
-    assert len(rig.screen.outline) > 10 and rig.screen.guess
+    assert rig.screen.has_leaf and rig.screen.guess
     rig.walk(("ok", "Identified", MAPLE, "Save"), ("ok", "Saved: ", "Identify"))
 
     (find,) = rig.journal.finds()
@@ -313,7 +313,7 @@ def test_the_idle_device_dims_and_rests_and_a_press_only_wakes_it(rig):
     assert rig.panel.dimmed and rig.camera.latest is None
     rig.handheld.dim_after = rig.handheld.sleep_after = 3600
     rig.walk(("ok", "Identify"))
-    assert not rig.panel.dimmed and rig.screen.outline
+    assert not rig.panel.dimmed and rig.screen.has_leaf
 
 
 def test_an_answer_outlasts_idleness(rig):

@@ -92,5 +92,5 @@ def sight(picture: Picture, size: Size) -> Sighting:
 
 
 def draw(sighting: Sighting, size: Size) -> Image.Image:
-    screen = Aiming(sighting.preview, sighting.outline, "Measuring", time="--:--", keys=_KEYS)
+    screen = Aiming(sighting.preview, sighting.has_leaf, "Measuring", time="--:--", keys=_KEYS)
     return Scene(screen).render(size)

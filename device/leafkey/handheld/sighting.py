@@ -6,17 +6,19 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from leafkey.arrays import Picture
-from leafkey.handheld.screens.icons import Stroke
+from leafkey.arrays import Picture, Points
+from leafkey.handheld.screens.aiming import PICTURE_SIZE
+from leafkey.handheld.screens.style import INK
 from leafkey.hardware.camera import Camera, Frame
 from leafkey.vision.curves import as_curve, as_points, resample, smooth
 from leafkey.vision.leaf import Flaw
-from leafkey.vision.resizing import shrink
+from leafkey.vision.resizing import halved, shrink
 from leafkey.vision.segment import glimpse
 
 READ_SECONDS = 0.25
 # A leaf whose bounds stay within this share of the picture is lying still.
 STILL = 0.01
+OUTLINE = (255, 214, 0)
 OUTLINE_POINTS = 512
 PHOTO_BORDER = 1.12
 
@@ -25,13 +27,16 @@ PHOTO_BORDER = 1.12
 class Sighting:
     frame: Frame
     preview: Image.Image
-    outline: Stroke = ()
-    """From 0 to 1 across and down the picture; empty if no leaf is in view."""
+    """With the leaf's outline drawn on it."""
     flaws: tuple[Flaw, ...] = ()
     arrived: float = 0.0
     """When the leaf came to lie where it is, on the camera's clock."""
     bounds: tuple[float, ...] = ()
-    """Where it lay then."""
+    """Where it lay then, from 0 to 1 across and down the picture; empty if there is no leaf."""
+
+    @property
+    def has_leaf(self) -> bool:
+        return bool(self.bounds)
 
 
 def look(camera: Camera, size: tuple[int, int], last: Sighting | None) -> Sighting | None:
@@ -41,26 +46,39 @@ def look(camera: Camera, size: tuple[int, int], last: Sighting | None) -> Sighti
         return None
     if last and frame.picture is last.frame.picture:
         return replace(last, frame=frame)
-    preview = shrunk(frame.picture, size)
-    if not (leaf := glimpse(frame.picture)):
-        return Sighting(frame, preview)
+    # The preview and the glimpse would each begin with this.
+    picture = halved(frame.picture, _fitted(frame.picture, (max(size), max(size))))
+    preview = _shrunk(picture, size)
+    if not (leaf := glimpse(picture)):
+        return Sighting(frame, Image.fromarray(preview))
+
     # The glimpse follows the edges of coarse pixels, which would show as a staircase.
     edge = as_points(smooth(resample(as_curve(leaf.outline), OUTLINE_POINTS), 1.5))
-    points = cv2.approxPolyDP(edge, max(frame.picture.shape) / 600, True)
-    points = points.reshape(-1, 2) / frame.picture.shape[1::-1]
-    outline = tuple((x, y) for x, y in points.tolist())
-    arrived, bounds = frame.time, (*points.min(axis=0), *points.max(axis=0))
+    outline = cv2.approxPolyDP(edge, max(picture.shape) / 600, True).reshape(-1, 2)
+    outline = (outline + 0.5) / picture.shape[1::-1]
+    _draw_outline(preview, outline, scale=size[1] / PICTURE_SIZE[1])
+    arrived, bounds = frame.time, (*outline.min(axis=0), *outline.max(axis=0))
     if last and last.bounds and np.allclose(bounds, last.bounds, rtol=0, atol=STILL):
         arrived, bounds = last.arrived, last.bounds
-    return Sighting(frame, preview, outline + outline[:1], leaf.flaws, arrived, bounds)
+    return Sighting(frame, Image.fromarray(preview), leaf.flaws, arrived, bounds)
 
 
-def shrunk(picture: Picture, size: tuple[int, int]) -> Image.Image:
-    """The whole picture, fitted inside `size`."""
+def _fitted(picture: Picture, size: tuple[int, int]) -> tuple[int, int]:
     height, width = picture.shape[:2]
     zoom = min(size[0] / width, size[1] / height)
-    across, down = max(1, round(width * zoom)), max(1, round(height * zoom))
-    return Image.fromarray(cv2.cvtColor(shrink(picture, (across, down)), cv2.COLOR_BGR2RGB))
+    return max(1, round(width * zoom)), max(1, round(height * zoom))
+
+
+def _shrunk(picture: Picture, size: tuple[int, int]) -> Picture:
+    """The whole picture inside `size`, as red, green and blue."""
+    return cv2.cvtColor(shrink(picture, _fitted(picture, size)), cv2.COLOR_BGR2RGB)
+
+
+def _draw_outline(preview: Picture, outline: Points, scale: float) -> None:
+    """A light line on a dark one, to show on any ground. Pillow is several times slower."""
+    sixteenths = np.rint((outline * preview.shape[1::-1] - 0.5) * 16).astype(np.int32)
+    for colour, pen in ((INK, 3), (OUTLINE, 1.4)):
+        cv2.polylines(preview, [sixteenths], True, colour, round(pen * scale), cv2.LINE_AA, shift=4)
 
 
 def close_up(picture: Picture, size: tuple[int, int]) -> Image.Image:
@@ -76,4 +94,4 @@ def close_up(picture: Picture, size: tuple[int, int]) -> Image.Image:
     large = cv2.warpAffine(
         picture, move, (2 * size[0], 2 * size[1]), borderMode=cv2.BORDER_REPLICATE
     )
-    return shrunk(large, size)
+    return Image.fromarray(_shrunk(large, size))

@@ -9,13 +9,18 @@ from leafkey.native import vision as native
 
 def shrink(picture: Picture, size: tuple[int, int]) -> Picture:
     """Halving is the fastest way to average pixels, so do most of the shrinking that way."""
+    return cv2.resize(halved(picture, size), size, interpolation=cv2.INTER_LINEAR)
+
+
+def halved(picture: Picture, size: tuple[int, int]) -> Picture:
+    """Halved as often as leaves it at least that size."""
     while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
         height, width = picture.shape[:2]
         if picture.shape[2:] == (3,) and picture.dtype == np.uint8 and height % 2 == width % 2 == 0:
             picture = native.halve(picture)
         else:
             picture = cv2.resize(picture, (width // 2, height // 2), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+    return picture
 
 
 def at_most(picture: Picture, side: float) -> Picture:

@@ -1,4 +1,4 @@
-"""The viewfinder: the camera's whole picture, the leaf's outline, and a guess or a hint."""
+"""The viewfinder: the camera's whole picture, and a guess or a hint."""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ from PIL import Image
 
 from leafkey.handheld.screens.canvas import MIDDLE, Box, Canvas
 from leafkey.handheld.screens.frame import HEADING_HEIGHT, Screen, draw_bar, draw_heading
-from leafkey.handheld.screens.icons import Icon, Stroke, line
+from leafkey.handheld.screens.icons import Icon, line
 from leafkey.handheld.screens.style import (
     GREEN,
     INK,
@@ -22,7 +22,6 @@ from leafkey.identification import percent
 
 PICTURE_SIZE = (240, 180)
 GUESS_SIZE = (68, 91)
-OUTLINE = (255, 214, 0)
 BRACKETS = tuple(
     line(x, y + (0.5 - y) / 4, x, y, x + (0.5 - x) / 5.3, y)
     for x in (0.2, 0.8)
@@ -40,8 +39,8 @@ class Guess:
 @dataclass(frozen=True)
 class Aiming(Screen):
     picture: Image.Image | None
-    outline: Stroke = ()
-    """From 0 to 1 across and down the picture."""
+    has_leaf: bool = False
+    """If not, brackets show where to put one."""
     hint: str = ""
     """Shown while there is no guess."""
     flawed: bool = False
@@ -74,11 +73,10 @@ class Aiming(Screen):
     def _draw_picture(self, canvas: Canvas, window: Box) -> None:
         canvas.fill(window, SOFT_INK if self.picture else MIST)
         place = canvas.picture(window, self.picture) if self.picture else window
-        # A light line and a dark one, so that they show on any ground.
-        strokes = (self.outline,) if self.outline else BRACKETS
-        edge, core = (INK, OUTLINE) if self.outline else (PAPER, SOFT_INK)
-        canvas.trace(place, strokes, 4, edge)
-        canvas.trace(place, strokes, 2, core)
+        if not self.has_leaf:
+            # A light line and a dark one, so that they show on any ground.
+            canvas.trace(place, BRACKETS, 4, PAPER)
+            canvas.trace(place, BRACKETS, 2, SOFT_INK)
 
     def _draw_side(self, canvas: Canvas, box: Box) -> None:
         clock, box = box.take_top(20)

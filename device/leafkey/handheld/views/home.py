@@ -47,7 +47,7 @@ class Identifying(Viewfinder):
 
     def consider(self) -> None:
         seen, last = self.sighting, self._asked_about
-        if not seen or not seen.outline or seen.flaws:
+        if not seen or not seen.has_leaf or seen.flaws:
             self._forget_guess()
         elif self._guessing:
             if self._guessing.done():

@@ -73,7 +73,7 @@ class Collecting(Viewfinder):
         hint = str(self._name) or "New species"
         return replace(
             screen,
-            hint=hint if screen.outline and not screen.flawed else screen.hint,
+            hint=hint if screen.has_leaf and not screen.flawed else screen.hint,
             badges=((Icon.LEAF, tally, Tone.GOOD),),
         )
 

@@ -60,11 +60,11 @@ class Viewfinder(View):
             keys=self.keys(),
         )
         if seen := self.sighting:
-            hint = "Hold still" if seen.outline else "Lay one leaf on plain paper"
+            hint = "Hold still" if seen.has_leaf else "Lay one leaf on plain paper"
             screen = replace(
                 screen,
                 picture=seen.preview,
-                outline=seen.outline,
+                has_leaf=seen.has_leaf,
                 hint=seen.flaws[0].value if seen.flaws else hint,
                 flawed=bool(seen.flaws),
             )
@@ -121,7 +121,7 @@ class Viewfinder(View):
             return True
         if not seen or camera.live:
             return seen is not None
-        return bool(seen.outline) and seen.frame.time - seen.arrived >= STEADY_SECONDS
+        return seen.has_leaf and seen.frame.time - seen.arrived >= STEADY_SECONDS
 
     def _badges(self) -> tuple[tuple[Icon, str, Tone], ...]:
         vitals = self.kit.vitals
