@@ -1,6 +1,5 @@
 """What hides the tray: a branch over it, or photos that never showed one."""
 
-import csv
 from collections import Counter
 from itertools import chain
 
@@ -15,17 +14,12 @@ from leafkey.kiosk.tray import thumbnail
 from leafkey.kiosk.watcher import Watcher
 from leafkey.recogniser import Recogniser
 from tests.kiosk.film import SKINS, Film, Hand, Laid, drawn_sprite
+from tests.vision.natural.measures import photographs
 
 
-def photographs(real_leaves, content, count):
-    folder = real_leaves / "plantleaves"
-    with (folder / "index.csv").open(encoding="utf-8") as index:
-        rows = [
-            row
-            for row in csv.DictReader(index)
-            if (row["type"], row["content"]) == ("photograph", content)
-        ]
-    return [folder / row["path"] for row in rows[:: len(rows) // count][:count]]
+def a_dozen(real_leaves, content):
+    samples = photographs(real_leaves, content)
+    return [sample.path for sample in samples[:: len(samples) // 12][:12]]
 
 
 def returned(watcher, *actions):
@@ -34,7 +28,7 @@ def returned(watcher, *actions):
 
 @pytest.mark.parametrize("content", ["leaf", "foliage"])
 def test_photos_from_outdoors_are_answered_once_each(real_leaves, content):
-    watcher, camera = Watcher(), play_pictures(photographs(real_leaves, content, 12))
+    watcher, camera = Watcher(), play_pictures(a_dozen(real_leaves, content))
     frames = iter(camera.read, None)
     answers = Counter(frame.time // 2 for frame in frames if watcher.look(frame) is not None)
     assert len(answers) >= 11 and set(answers.values()) == {1}
@@ -42,7 +36,7 @@ def test_photos_from_outdoors_are_answered_once_each(real_leaves, content):
 
 def test_a_branch_is_answered_once_and_the_next_leaf_too(real_leaves):
     birch, recogniser, answered = Laid(drawn_sprite("Betula pendula")), Recogniser(), 0
-    for path in photographs(real_leaves, "foliage", 12):
+    for path in a_dozen(real_leaves, "foliage"):
         watcher, film = Watcher(), Film(rate=3)
         returned(watcher, film.wait(1))
         with film.covered_by(cv2.imread(str(path))):

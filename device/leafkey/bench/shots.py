@@ -16,6 +16,7 @@ from leafkey.margin.sequence import Symbols
 from leafkey.margin.teeth import read_margin
 from leafkey.specimens import SPECIMENS, draw_specimen
 from leafkey.vision.picture import is_picture_file, read_picture
+from leafkey.vision.resizing import zoomed
 from leafkey.vision.segment import find_leaf
 
 _MOST_PICTURES = 60
@@ -72,7 +73,7 @@ def _as_frame(path: Path) -> bytes:
     picture = read_picture(path)
     zoom = LONGEST_SIDE / max(picture.shape)
     if zoom < 1:
-        size = [max(1, round(side * zoom)) for side in picture.shape[1::-1]]
+        size = zoomed(picture.shape[1::-1], zoom)
         return _encode(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
     content = path.read_bytes()
     return content if content.startswith(b"\xff\xd8") else _encode(picture)

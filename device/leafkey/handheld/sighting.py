@@ -12,7 +12,7 @@ from leafkey.handheld.screens.style import INK
 from leafkey.hardware.camera import Camera, Frame
 from leafkey.vision.curves import as_curve, as_points, resample, smooth
 from leafkey.vision.leaf import Flaw
-from leafkey.vision.resizing import halved, shrink
+from leafkey.vision.resizing import halved, shrink, zoomed
 from leafkey.vision.segment import glimpse
 
 READ_SECONDS = 0.25
@@ -65,8 +65,7 @@ def look(camera: Camera, size: tuple[int, int], last: Sighting | None) -> Sighti
 
 def _fitted(picture: Picture, size: tuple[int, int]) -> tuple[int, int]:
     height, width = picture.shape[:2]
-    zoom = min(size[0] / width, size[1] / height)
-    return max(1, round(width * zoom)), max(1, round(height * zoom))
+    return zoomed((width, height), min(size[0] / width, size[1] / height))
 
 
 def _shrunk(picture: Picture, size: tuple[int, int]) -> Picture:

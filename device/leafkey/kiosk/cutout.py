@@ -9,7 +9,7 @@ from leafkey.kiosk.masks import Region, as_bytes, grown, mean_in, pieces, shrunk
 from leafkey.kiosk.sighting import SMALLEST_HAND, Sighting
 from leafkey.kiosk.tray import Scene, thumbnail
 from leafkey.vision.ground import opponent_colours
-from leafkey.vision.resizing import shrink
+from leafkey.vision.resizing import at_most
 
 _LONGEST_SIDE = 1200
 
@@ -26,9 +26,8 @@ def cut_out(scene: Scene, leaf: Sighting) -> Picture:
         left * width // columns : -(-right * width // columns),
     ]
     crop, tray = scene.picture[window], scene.tray.picture[window]
-    if (zoom := _LONGEST_SIDE / max(crop.shape)) < 1:
-        smaller = (max(1, round(crop.shape[1] * zoom)), max(1, round(crop.shape[0] * zoom)))
-        crop, tray = shrink(crop, smaller), shrink(tray, smaller)
+    if max(crop.shape) > _LONGEST_SIDE:
+        crop, tray = at_most(crop, _LONGEST_SIDE), at_most(tray, _LONGEST_SIDE)
 
     def enlarged(plane: Floats) -> Floats:
         return cv2.resize(plane[top:bottom, left:right], crop.shape[1::-1])

@@ -13,6 +13,7 @@ from leafkey.identification import percent
 from leafkey.kiosk.bulletin import Answer, News
 from leafkey.kiosk.wording import NOT_FOR_EATING, Story, prompt, story
 from leafkey.typeface import font
+from leafkey.vision.resizing import zoomed
 
 INK, GREEN, GREY, PALE, AMBER = "#14241a", "#1d5c38", "#4c5a50", "#dfeadb", "#8a3b00"
 _ROOMY = 400
@@ -204,5 +205,4 @@ def _typical(flora: Flora, name: str, size: tuple[int, int]) -> Image.Image:
 
 def _affordable(size: tuple[int, int]) -> tuple[int, int]:
     """Drawings are oversampled, which on a large screen would take a Pi longer than the answer."""
-    zoom = min(1, _LARGEST_DRAWING / (size[0] * size[1]) ** 0.5)
-    return max(1, round(size[0] * zoom)), max(1, round(size[1] * zoom))
+    return zoomed(size, min(1, _LARGEST_DRAWING / (size[0] * size[1]) ** 0.5))

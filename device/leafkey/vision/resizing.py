@@ -26,5 +26,9 @@ def halved(picture: Picture, size: tuple[int, int]) -> Picture:
 def at_most(picture: Picture, side: float) -> Picture:
     """A copy whose longer side is no more than `side`."""
     height, width = picture.shape[:2]
-    zoom = min(1.0, side / max(height, width))
-    return shrink(picture, (max(1, round(width * zoom)), max(1, round(height * zoom))))
+    return shrink(picture, zoomed((width, height), min(1.0, side / max(height, width))))
+
+
+def zoomed(size: tuple[int, int], zoom: float) -> tuple[int, int]:
+    """In whole pixels, and never fewer than one."""
+    return max(1, round(size[0] * zoom)), max(1, round(size[1] * zoom))

@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from leafkey.arrays import Floats, Integers
 from leafkey.methods.method import Arrays, stored
+from leafkey.methods.vectors import unit
 from leafkey.study.lsis.ilbp import CODES, PATCH_SCALES, dense_patches
 from leafkey.study.lsis.pyramid import COLUMNS, ROWS, as_bytes, cell_numbers, pool
 
@@ -55,7 +56,7 @@ def fit_dictionary(greys: Sequence[Integers]) -> Arrays:
     variances, axes = np.linalg.eigh(np.cov(patches.T, dtype=np.float32))
     # Half-whitened, the patches give atoms that overlap little, so that few steps code them.
     axes = axes[:, -_AXES:] * (np.abs(variances[-_AXES:]) + 1e-6) ** -0.25
-    reduced = rng.permutation(_unit((patches - centre) @ axes))
+    reduced = rng.permutation(unit((patches - centre) @ axes))
     count = min(ATOMS, 8 * len(greys))
     learner = MiniBatchDictionaryLearning(
         count,
@@ -80,20 +81,15 @@ def encoder(arrays: Arrays) -> Callable[[Integers], Integers]:
     """From a grey picture to each atom's strongest use in each window, as bytes."""
     axes = stored(arrays, "scspm.axes", len(PATCH_SCALES) * CODES, None).astype(np.float32)
     origin = stored(arrays, "scspm.centre", len(axes)) @ axes
-    atoms = _unit(stored(arrays, "scspm.atoms", None, axes.shape[1]).astype(np.float32))
+    atoms = unit(stored(arrays, "scspm.atoms", None, axes.shape[1]))
     overlaps = atoms @ atoms.T
 
     def encode(grey: Integers) -> Integers:
         grid = dense_patches(grey)
-        patches = _unit(grid.reshape(-1, len(axes)) @ axes - origin)
+        patches = unit(grid.reshape(-1, len(axes)) @ axes - origin)
         cells = cell_numbers(*grid.shape[:2]).ravel()
         codes = sparse_codes(patches, atoms, overlaps)
         peaks = [codes[cells == cell].max(axis=0, initial=0) for cell in range(ROWS * COLUMNS)]
         return as_bytes(pool(np.array(peaks), np.maximum).ravel())
 
     return encode
-
-
-def _unit(rows: Floats) -> Floats:
-    unit: Floats = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
-    return unit
