@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV := .venv
-SOURCES := pyproject.toml setup.py $(wildcard csrc/*.[ch] csrc/*/*.[ch] device/leafkey/native/build_*.py)
+SOURCES := pyproject.toml setup.py $(wildcard csrc/*.[ch] csrc/*/*.[ch] device/leafkey/native/build.py)
 APT := on Debian, run: sudo apt install gcc libc6-dev python3-dev python3-venv
 
 .PHONY: demo test lint floras clean

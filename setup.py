@@ -22,7 +22,7 @@ setup(
     include_package_data=True,
     cmdclass={"build_ext": BuildNamingWhatItNeeds},
     cffi_modules=[
-        "device/leafkey/native/build_edit.py:builder",
-        "device/leafkey/native/build_vision.py:builder",
+        "device/leafkey/native/build.py:edit",
+        "device/leafkey/native/build.py:vision",
     ],
 )

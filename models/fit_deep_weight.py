@@ -11,11 +11,11 @@ import numpy as np
 
 from leafkey.core.arrays import Floats
 from leafkey.core.errors import NoLeafError
-from leafkey.learning.training.batch import describe_files
+from leafkey.learning.training.describing import describe_files
 from leafkey.learning.training.trainer import gather, training_recipe
 from leafkey.recognition.belief import Evidence
-from leafkey.recognition.deep.framing import LONE
 from leafkey.recognition.deep.method import METHOD
+from leafkey.recognition.deep.network import LONE
 from leafkey.recognition.identification import Status
 from leafkey.recognition.limits import Limits
 from leafkey.recognition.methods.fused_model import known_in_outline_only

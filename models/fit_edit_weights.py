@@ -20,8 +20,7 @@ from leafkey.learning.dataset import Sample, read_dataset
 from leafkey.learning.evaluation.results import Results
 from leafkey.learning.evaluation.splits import Split, by_folds, tree_of
 from leafkey.learning.evaluation.trial import tested_samples
-from leafkey.learning.training.batch import describe_files
-from leafkey.learning.training.describing import Recipe
+from leafkey.learning.training.describing import Recipe, describe_files
 from leafkey.learning.training.trainer import gather, training_samples
 from leafkey.margin.distance import Weights
 from leafkey.margin.median import pair_median

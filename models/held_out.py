@@ -8,8 +8,7 @@ from typing import NamedTuple
 from leafkey.botany.character_table import shipped_table
 from leafkey.botany.trees import Tree, is_conifer, tree_named
 from leafkey.learning.dataset import Sample
-from leafkey.learning.training.batch import Outcome, describe_files
-from leafkey.learning.training.describing import flaws_in
+from leafkey.learning.training.describing import Outcome, describe_files, flaws_in
 from leafkey.learning.training.trainer import (
     NATURAL,
     gather,
@@ -18,8 +17,7 @@ from leafkey.learning.training.trainer import (
     tree_counts,
 )
 from leafkey.recognition.belief import BeliefModel, Evidence
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, Species
 from leafkey.recognition.limits import Limits
 from leafkey.recognition.methods import fused
 from leafkey.vision.leaf import Flaw

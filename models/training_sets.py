@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leafkey.learning.dataset import Dataset, Sample, read_dataset, read_table, species_key
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 
 HERE = Path(__file__).parent
 SILHOUETTES = "kew100"

@@ -13,9 +13,9 @@ from pathlib import Path
 PYTHON_FLAGS = ("-O2", "-fwrapv", "-DNDEBUG", "-fstack-protector-strong", "-shared", "-fPIC")
 
 
-def build(recipe, root, destination):
+def build(builder, root, destination):
     with tempfile.TemporaryDirectory() as folder:
-        module = runpy.run_path(recipe)["builder"].distutils_extension(folder, verbose=False)
+        module = builder.distutils_extension(folder, verbose=False)
         headers = (*module.include_dirs, root / "usr/include/python3.11")
         command = [
             "aarch64-linux-gnu-gcc",
@@ -31,5 +31,6 @@ def build(recipe, root, destination):
 
 
 if __name__ == "__main__":
-    for recipe in sorted(Path("device/leafkey/native").glob("build_*.py")):
-        build(str(recipe), *map(Path, sys.argv[1:]))
+    builders = runpy.run_path("device/leafkey/native/build.py")
+    for library in ("edit", "vision"):
+        build(builders[library], *map(Path, sys.argv[1:]))

@@ -15,8 +15,7 @@ from transformers import Dinov2Model
 from leafkey import read_picture
 from leafkey.learning.dataset import read_dataset
 from leafkey.recognition.deep.fetch import REPOSITORY, REVISION
-from leafkey.recognition.deep.framing import middle
-from leafkey.recognition.deep.network import open_network
+from leafkey.recognition.deep.network import middle, open_network
 
 PICTURES = 24
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)

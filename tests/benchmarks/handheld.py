@@ -21,15 +21,14 @@ from pathlib import Path
 from leafkey.apps.handheld.context import AppContext
 from leafkey.apps.handheld.display import Display
 from leafkey.apps.handheld.loop import Handheld
-from leafkey.cli.handheld_benchmark import benchmark_headlines
+from leafkey.cli.run import benchmark_headlines
 from leafkey.core.keys import parse_presses
 from leafkey.core.process import tune_process
 from leafkey.hardware.clock import Clock
 from leafkey.hardware.host import PretendHost
 from leafkey.hardware.live import LiveCamera
 from leafkey.hardware.position import FixedLocator
-from leafkey.hardware.rgb565 import rgb565
-from leafkey.hardware.screen import MemoryScreen
+from leafkey.hardware.screen import MemoryScreen, rgb565
 from leafkey.specimens import draw_specimen
 from leafkey.storage.journal import Journal
 from leafkey.storage.library import FloraLibrary

@@ -14,8 +14,7 @@ import numpy as np
 from leafkey.learning.dataset import read_dataset
 from leafkey.learning.evaluation.splits import by_folds
 from leafkey.learning.evaluation.trial import tested_samples
-from leafkey.learning.training.batch import describe_files
-from leafkey.learning.training.describing import Recipe
+from leafkey.learning.training.describing import Recipe, describe_files
 from leafkey.learning.training.trainer import gather, training_samples
 from leafkey.recognition.methods import margin
 from leafkey.vision.descriptors.description import SYMBOLS

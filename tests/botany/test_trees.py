@@ -6,7 +6,7 @@ import pytest
 from leafkey.botany import trees
 from leafkey.botany.tree_lookup import match, near_misses, resolve, resolve_whole
 from leafkey.core.shipped import SHIPPED
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 
 
 def shipped_rows():

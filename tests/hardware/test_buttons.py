@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from leafkey.core.errors import UsageError
+from leafkey.core.errors import HardwareError, UsageError
 from leafkey.core.keys import Key, Press, parse_presses
 from leafkey.core.settings import parse_settings
 from leafkey.hardware import buttons
 from leafkey.hardware.buttons import GpioButtons
-from leafkey.hardware.errors import HardwareError
 from tests.hardware.waiting import PATIENCE, wait_for
 
 HAT_MINI = parse_settings().board.buttons

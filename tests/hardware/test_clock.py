@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from leafkey.core.errors import HardwareError
 from leafkey.hardware import clock as clock_module
 from leafkey.hardware.clock import Clock, Moment, TimeSource
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.host import PretendHost
 
 LAST_SHUTDOWN = datetime(2026, 3, 1, 17, tzinfo=UTC)

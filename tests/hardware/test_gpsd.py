@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from leafkey.core.settings import parse_settings
 from leafkey.hardware.clock import FixedClock, Moment, TimeSource
-from leafkey.hardware.gpsd import GpsdLocator, open_locator, read_fix
-from leafkey.hardware.position import Fix
+from leafkey.hardware.position import Fix, GpsdLocator, open_locator, read_fix
 from tests.hardware.fake_gpsd import FakeGpsd
 from tests.hardware.waiting import wait_for
 

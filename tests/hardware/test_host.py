@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from leafkey.hardware.errors import HardwareError
+from leafkey.core.errors import HardwareError
 from leafkey.hardware.host import PretendHost, SystemHost, open_host
 
 

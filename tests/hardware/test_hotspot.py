@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 import pytest
 
-from leafkey.apps.web import hotspot as serving
+from leafkey.apps.web import server as serving
 from leafkey.apps.web.guards import guarded_app
+from leafkey.core.errors import HardwareError
 from leafkey.hardware import hotspot
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.host import PretendHost, SystemHost
-from leafkey.presentation.qr_code import qr_image
+from leafkey.presentation.sketch import qr_image
 from tests.hardware.waiting import PATIENCE
 
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.settings import parse_settings
 from leafkey.hardware.camera import CameraState
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.live import LiveCamera
 from leafkey.hardware.pi_camera import LEAF_EXPOSURE, PiSensor
 from tests.hardware import fake_picamera2

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 import leafkey
-from leafkey.hardware.errors import HardwareError
+from leafkey.core.errors import HardwareError
 from leafkey.hardware.pins import find_header_chip, header_pins
 
 

@@ -15,7 +15,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from leafkey.hardware.clock import FixedClock, TimeSource
-from leafkey.hardware.gpsd import GpsdLocator
+from leafkey.hardware.position import GpsdLocator
 from tests.hardware import nmea
 from tests.hardware.waiting import wait_for
 from tests.programs import program

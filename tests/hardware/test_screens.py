@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.settings import parse_settings
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.framebuffer import FramebufferScreen
 from leafkey.hardware.screen import PngScreen
 from leafkey.hardware.screens import open_screen, screen_size

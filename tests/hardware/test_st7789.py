@@ -10,9 +10,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.settings import parse_settings
 from leafkey.hardware import st7789
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.screens import open_screen
 from tests.hardware.fake_panel import FakePanel
 

@@ -4,8 +4,8 @@ import json
 import pytest
 
 from leafkey.core.durable import StorageError
+from leafkey.core.errors import HardwareError
 from leafkey.hardware import udisks
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.host import SystemHost
 
 

@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
+from leafkey.core.errors import HardwareError
 from leafkey.hardware.camera import CameraState
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.live import LiveCamera
 from leafkey.hardware.usb_camera import UsbSensor, find_usb_camera
 from tests.hardware.waiting import PATIENCE, wait_for

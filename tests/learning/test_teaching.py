@@ -7,7 +7,7 @@ import pytest
 from leafkey import Recogniser, load_flora, read_picture, save_flora, teach
 from leafkey.core.errors import NoLeafError, UsageError
 from leafkey.learning.described_leaves import LeafDescriber
-from leafkey.learning.typed_names import species_to_teach
+from leafkey.learning.teaching import species_to_teach
 from leafkey.specimens import SPECIMENS, draw_specimen
 from leafkey.vision.segmentation.segment import find_leaf
 from tests.vision import scenes

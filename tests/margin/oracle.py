@@ -6,8 +6,8 @@ from itertools import accumulate
 import numpy as np
 from hypothesis import strategies as st
 
-from leafkey.margin.attributes import Attribute
 from leafkey.margin.distance import Weights
+from leafkey.margin.sequence import Attribute
 
 WEIGHTS = Weights(curvature=0.1, scale=10, position=0.5)
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from leafkey.margin.curve import MAX_HEIGHT, margin_curve, symbol_points
+from leafkey.margin.sequence import MAX_HEIGHT, margin_curve, symbol_points
 
 
 def test_no_symbols_draw_a_straight_edge():

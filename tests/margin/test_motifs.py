@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from leafkey.core.errors import UsageError
-from leafkey.margin.attributes import Attribute
 from leafkey.margin.motifs import Kind
+from leafkey.margin.sequence import Attribute
 from leafkey.native.edit import KERNELS, MOTIF_LENGTH, MOTIFS, TOP_LEVEL, MotifBank
 from tests.margin import oracle
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from leafkey.core.errors import FloraError, UsageError
 from leafkey.margin.distance import SequenceBank, edit_distance
-from leafkey.margin.packing import pack_sequences, unpack_sequences
+from leafkey.margin.median import pack_sequences, unpack_sequences
 from leafkey.margin.sequence import MAX_SYMBOLS
 from tests.margin import oracle
 from tests.margin.oracle import WEIGHTS, symbols, toothed_margin

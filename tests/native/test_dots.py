@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from leafkey.native.dots import Rows
+from leafkey.native.vision import Rows
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (8, 16), (21, 37)])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from leafkey.presentation.placement import LeafPlacement, fit_to_frame
+from leafkey.presentation.sketch import LeafPlacement, fit_to_frame
 from leafkey.specimens import draw_specimen
 from leafkey.vision.segmentation.segment import find_leaf
 

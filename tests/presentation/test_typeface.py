@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from leafkey.presentation.typeface import font, font_file
+from leafkey.presentation.typesetting import font, font_file
 
 STYLES = list(itertools.product((False, True), repeat=2))
 

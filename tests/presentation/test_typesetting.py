@@ -2,8 +2,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from leafkey.presentation.palette import INK, PAPER
-from leafkey.presentation.typeface import font
-from leafkey.presentation.typesetting import Type, draw_line, typeset
+from leafkey.presentation.typesetting import Type, draw_line, font, typeset
 
 BODY = Type(17, 14)
 

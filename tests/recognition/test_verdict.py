@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from leafkey.core.errors import FloraError
 from leafkey.recognition.belief import BeliefModel, Evidence
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, Species
 from leafkey.recognition.limits import Limits
 from leafkey.recognition.methods.method import OTHER_CONIFER, OTHER_TREE
 from leafkey.recognition.verdict import decide

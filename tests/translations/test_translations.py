@@ -9,7 +9,7 @@ import pytest
 from leafkey.botany.trees import common_name, tree_named
 from leafkey.core.language import ENGLISH, TRANSLATIONS, languages, using
 from leafkey.learning.upgrade import load_flora
-from leafkey.presentation.typeface import font
+from leafkey.presentation.typesetting import font
 from tests.translations.update import template
 
 REMEDY = "run `python -m tests.translations.update`, and translate what it adds"

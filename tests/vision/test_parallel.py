@@ -3,7 +3,7 @@ import threading
 import cv2
 import pytest
 
-from leafkey.vision.parallel import side_by_side
+from leafkey.vision.descriptors.description import side_by_side
 
 
 @pytest.mark.parametrize(("cores", "threads"), [(1, 1), (4, 3)])

@@ -87,8 +87,7 @@ def _measure(
     from leafkey.hardware.screen import DEFAULT_SIZE
     from leafkey.learning.upgrade import load_flora
     from leafkey.recognition.recogniser import Recogniser
-    from leafkey.tools.bench.parts import next_picture, real_camera, real_panel
-    from leafkey.tools.bench.suite import run_benchmark
+    from leafkey.tools.bench.suite import next_picture, real_camera, real_panel, run_benchmark
 
     # A camera's fault ends the run with its own message, so it need not be logged as well.
     logging.getLogger("leafkey.hardware.live").addHandler(logging.NullHandler())

@@ -24,7 +24,7 @@ def command(kiosk: bool, port: int, no_browser: bool, language: str | None) -> N
     from leafkey.apps.demo.demo import Demo
     from leafkey.apps.demo.site import demo_site
     from leafkey.apps.web.server import Server
-    from leafkey.cli.handheld_benchmark import benchmark_headlines
+    from leafkey.cli.run import benchmark_headlines
     from leafkey.core.process import stopping_on_signals
 
     with ExitStack() as stack:

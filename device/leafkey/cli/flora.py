@@ -7,7 +7,7 @@ from leafkey.cli import options
 from leafkey.core.language import ENGLISH, _, ngettext
 from leafkey.learning.upgrade import load_flora
 from leafkey.recognition.flora.files import DEFAULT_FLORA, flora_path
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 
 
 @click.command()

@@ -14,12 +14,11 @@ from leafkey.core.arrays import Picture
 from leafkey.core.errors import DataError, NoLeafError, PictureError, UsageError
 from leafkey.learning.dataset import read_dataset
 from leafkey.learning.lesson_check import warning_of_other_trees
-from leafkey.learning.teaching import teach_named_pictures
-from leafkey.learning.typed_names import species_to_teach
+from leafkey.learning.teaching import species_to_teach, teach_named_pictures
 from leafkey.learning.upgrade import load_flora
 from leafkey.presentation.wording import leaves
 from leafkey.recognition.flora.files import flora_path
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 from leafkey.recognition.recogniser import Recogniser
 from leafkey.storage.journal.find import MAX_PHOTOS
 from leafkey.storage.library import FloraLibrary, NothingNewError

@@ -23,3 +23,7 @@ class FloraError(LeafkeyError):
 
 class DataError(LeafkeyError):
     """Training data is laid out or labelled in a way that cannot be used."""
+
+
+class HardwareError(LeafkeyError):
+    """A part of the device cannot be used. The message names the remedy."""

@@ -15,9 +15,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.keys import Key, Press
 from leafkey.core.language import _
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.pins import claiming, find_header_chip
 
 if TYPE_CHECKING:

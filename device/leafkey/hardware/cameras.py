@@ -3,14 +3,13 @@
 import re
 from pathlib import Path
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.settings import Settings
 from leafkey.core.settings.preferences import Preferences
-from leafkey.hardware.camera import Camera
-from leafkey.hardware.errors import HardwareError
+from leafkey.hardware.camera import Camera, Rotation
 from leafkey.hardware.live import LiveCamera
 from leafkey.hardware.pi_camera import PiSensor
 from leafkey.hardware.recordings import play_pictures, play_video
-from leafkey.hardware.rotation import Rotation
 from leafkey.hardware.stills import Slideshow
 from leafkey.hardware.usb_camera import UsbSensor, find_usb_camera
 from leafkey.vision.picture import is_picture_file

@@ -15,8 +15,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import _
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.host import Host
 
 log = logging.getLogger(__name__)

@@ -3,8 +3,8 @@
 import os
 import subprocess
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import _
-from leafkey.hardware.errors import HardwareError
 
 # Unmounting waits for a slow stick to finish writing.
 COMMAND_SECONDS = 120

@@ -11,9 +11,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import _
 from leafkey.hardware.commands import run_command
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.hotspot import Hotspot, start_hotspot, stop_hotspot
 from leafkey.hardware.udisks import NO_STICK, mounted_stick
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import _
 from leafkey.hardware.commands import run_command
-from leafkey.hardware.errors import HardwareError
 
 UNIT = "leafkey-hotspot.service"
 NETWORK_FILE = Path("/var/lib/leafkey-hotspot/network")

@@ -8,10 +8,9 @@ from contextlib import closing
 from typing import Protocol
 
 from leafkey.core.arrays import Picture
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import N_, _
-from leafkey.hardware.camera import CameraState, CameraStatus, Frame
-from leafkey.hardware.errors import HardwareError
-from leafkey.hardware.rotation import Rotation
+from leafkey.hardware.camera import CameraState, CameraStatus, Frame, Rotation
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""The Pi's own camera, through picamera2."""
+"""The Pi's own camera, through picamera2, which comes from the system and may not suit leafkey."""
 
 import errno
 import os
@@ -7,11 +7,36 @@ from contextlib import suppress
 from typing import Any
 
 from leafkey.core.arrays import Picture
-from leafkey.core.language import _
+from leafkey.core.errors import HardwareError
+from leafkey.core.language import N_, _
 from leafkey.core.settings import CameraSettings
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.live import SILENT, SILENT_SECONDS
-from leafkey.hardware.pi_drivers import import_drivers
+
+OUTDATED = N_("picamera2 is older than 0.3.20; run the installer again")
+
+
+def import_drivers() -> tuple[Any, Any]:
+    """The modules picamera2 and libcamera, which are slow to import and exist only on a Pi."""
+    try:
+        import libcamera
+        import picamera2
+    except Exception as error:
+        if isinstance(error, ModuleNotFoundError) and error.name in ("libcamera", "picamera2"):
+            raise HardwareError(
+                _("picamera2 is not installed; run the installer, or choose another camera")
+            ) from None
+        # Typically a ValueError, after pip has replaced the numpy that apt built it against.
+        message = _("picamera2 is broken ({cause}); run the installer again")
+        raise HardwareError(message.format(cause=error)) from None
+    if is_outdated(picamera2):
+        raise HardwareError(_(OUTDATED))
+    return picamera2, libcamera
+
+
+def is_outdated(picamera2: Any) -> bool:
+    """Whether it cannot give up on a silent camera. The module does not know its own version."""
+    return not hasattr(picamera2.Picamera2, "cancel_all_and_flush")
+
 
 # The smallest mode of each sensor that sees the whole scene. Left to choose, libcamera crops for
 # a small picture; asking the camera for its modes runs a Zero 2 W out of memory.

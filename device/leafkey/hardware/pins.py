@@ -9,9 +9,9 @@ from typing import Any
 
 import gpiozero
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import _
 from leafkey.core.settings.boards import SPI0_MISO
-from leafkey.hardware.errors import HardwareError
 
 
 @functools.cache

@@ -10,11 +10,9 @@ from pathlib import Path
 import cv2
 
 from leafkey.core.arrays import Picture
-from leafkey.core.errors import PictureError
+from leafkey.core.errors import HardwareError, PictureError
 from leafkey.core.language import N_, _
-from leafkey.hardware.camera import CameraState, CameraStatus, Frame
-from leafkey.hardware.errors import HardwareError
-from leafkey.hardware.rotation import Rotation
+from leafkey.hardware.camera import CameraState, CameraStatus, Frame, Rotation
 from leafkey.vision.picture import read_picture
 
 log = logging.getLogger(__name__)

@@ -1,11 +1,13 @@
-"""What every screen offers, and two stand-ins."""
+"""What every screen offers, two stand-ins, and the 16-bit pixels that real ones take."""
 
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
 from PIL import Image
 
-from leafkey.hardware.errors import HardwareError
+from leafkey.core.arrays import Integers
+from leafkey.core.errors import HardwareError
 
 DEFAULT_SIZE = (320, 240)
 
@@ -82,3 +84,10 @@ class PngScreen(MemoryScreen):
 
     def _unwritable(self, error: OSError) -> HardwareError:
         return HardwareError(f"cannot write screens to {self._folder}: {error.strerror}")
+
+
+def rgb565(image: Image.Image) -> Integers:
+    """Height x width words: five bits of red at the top, six of green, five of blue."""
+    # Not with OpenCV, whose import would hold up the start-up screen for seconds.
+    red, green, blue = (np.asarray(band, np.uint16) for band in image.convert("RGB").split())
+    return red >> 3 << 11 | green >> 2 << 5 | blue >> 3

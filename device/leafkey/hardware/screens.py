@@ -2,8 +2,7 @@
 
 from leafkey.core.settings import Settings
 from leafkey.core.settings.boards import Framebuffer, Panel
-from leafkey.hardware.console import ACTIVE_CONSOLE
-from leafkey.hardware.framebuffer import FramebufferScreen
+from leafkey.hardware.framebuffer import ACTIVE_CONSOLE, FramebufferScreen
 from leafkey.hardware.host import is_service
 from leafkey.hardware.screen import DEFAULT_SIZE, Screen
 from leafkey.hardware.st7789 import open_panel

@@ -15,10 +15,10 @@ import numpy as np
 from PIL import Image
 
 from leafkey.core.arrays import Integers
+from leafkey.core.errors import HardwareError
 from leafkey.core.settings.boards import Panel
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.pins import claiming, header_pins
-from leafkey.hardware.rgb565 import rgb565
+from leafkey.hardware.screen import rgb565
 
 
 class Command(IntEnum):

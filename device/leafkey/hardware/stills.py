@@ -8,9 +8,8 @@ from pathlib import Path
 
 from leafkey.core.arrays import Picture
 from leafkey.core.language import _
-from leafkey.hardware.camera import CameraState, CameraStatus, Frame
+from leafkey.hardware.camera import CameraState, CameraStatus, Frame, Rotation
 from leafkey.hardware.recordings import STILL_FRAME_SECONDS, readable_pictures
-from leafkey.hardware.rotation import Rotation
 
 
 class StillCamera:

@@ -6,10 +6,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from leafkey.core.errors import LeafkeyError
+from leafkey.core.errors import HardwareError, LeafkeyError
 from leafkey.core.language import N_, _
 from leafkey.hardware.commands import run_command
-from leafkey.hardware.errors import HardwareError
 
 # The formats without owners, on which an unprivileged user can always write.
 STICK_FORMATS = ("vfat", "exfat", "ntfs")

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from leafkey.core.arrays import Picture
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import _
-from leafkey.hardware.errors import HardwareError
 
 FRAME_RATE = 15
 # Exposure is still settling in these.

@@ -12,8 +12,7 @@ from leafkey.core.errors import FloraError, NoLeafError
 from leafkey.core.language import _
 from leafkey.learning.training.augmentation import close_up
 from leafkey.learning.training.describing import DRAWING_DESCRIPTORS, Recipe, describe_with_copies
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.kept import KeptLeaf
+from leafkey.recognition.flora.flora import Flora, KeptLeaf
 from leafkey.recognition.methods.method import Method
 from leafkey.recognition.methods.registry import DEEP, method_named
 from leafkey.recognition.recogniser import as_colour, open_classifier

@@ -14,7 +14,7 @@ from leafkey.core.durable import require_room, write_durably
 from leafkey.core.errors import LeafkeyError, PictureError
 from leafkey.learning.described_leaves import DescribedLeaf, LeafDescriber
 from leafkey.recognition.flora import container
-from leafkey.recognition.flora.kept import KeptLeaf, LinkedLeaf
+from leafkey.recognition.flora.flora import KeptLeaf, LinkedLeaf
 from leafkey.vision.descriptors.description import Description
 from leafkey.vision.picture import read_picture
 

@@ -18,12 +18,9 @@ from leafkey.core.durable import remove_partial_files, write_durably
 from leafkey.core.errors import LeafkeyError
 from leafkey.learning.described_leaves import DescribedLeaf, LeafDescriber
 from leafkey.learning.kept_descriptions import DescribedLesson, LessonDescriptions, Photos
-from leafkey.learning.teaching import learn
-from leafkey.learning.typed_names import new_species, species_to_join
+from leafkey.learning.teaching import learn, new_species, species_to_join
 from leafkey.recognition.flora.files import read_flora, save_flora
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.kept import LinkedLeaf, kept_folder
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, LinkedLeaf, Species, kept_folder
 
 _STEPS_BACK = 8
 """How many of the latest lessons can be forgotten or regrouped without learning the rest again."""

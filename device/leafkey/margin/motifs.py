@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from leafkey.core.arrays import Floats, Integers
-from leafkey.margin.attributes import Attribute
 from leafkey.margin.distance import Weights
+from leafkey.margin.sequence import Attribute
 from leafkey.native import edit
 
 

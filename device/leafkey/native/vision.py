@@ -1,12 +1,12 @@
-"""Typed calls into csrc/vision/vision.h, which documents each one."""
+"""The typed calls into csrc/vision/vision.h and dots.h."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from leafkey.core.arrays import Floats, Mask, Picture, Points
+from leafkey.core.arrays import Floats, Integers, Mask, Picture, Points
 from leafkey.native._vision import ffi, lib
-from leafkey.native.buffers import ISA, floats, uint8s
+from leafkey.native.buffers import ISA, floats, int32s, uint8s
 
 CELL: int = lib.LK_CELL
 GRID: tuple[int, int] = (lib.LK_GRID, lib.LK_GRID)
@@ -91,3 +91,27 @@ def trace(field: Mask, x: int, y: int, capacity: int) -> Points | None:
     points = np.empty((capacity, 2), np.float32)
     count = lib.lk_trace(uint8s(field), width, height, x, y, floats(points), capacity)
     return points[:count] if count > 0 else None
+
+
+class Rows:
+    """A matrix, held ready for dot products in single precision. Threads may share one.
+
+    `owners` numbers each row's owner from 0. By default, each row is its own.
+    """
+
+    def __init__(self, values: Floats, owners: Integers | None = None, isa: int = ISA) -> None:
+        count, self._length = values.shape
+        owners = np.arange(count) if owners is None else owners
+        self._isa, self._owner_count = isa, int(owners.max(initial=-1)) + 1
+        self._buffers = floats(values), int32s(owners, (count,))
+        self._rows = ffi.new("lk_rows *", (*self._buffers, count, self._length, self._owner_count))
+
+    def dots(self, vectors: Floats) -> Floats:
+        """Each owner's greatest dot product with a vector, or with each row of vectors."""
+        if vectors.shape[-1] != self._length:
+            raise ValueError(f"expected vectors of {self._length} values, not {vectors.shape[-1]}")
+        greatest = np.empty((*vectors.shape[:-1], self._owner_count), np.float32)
+        count = vectors.size // max(self._length, 1)
+        if lib.lk_greatest_dots(self._isa, floats(vectors), count, self._rows[0], floats(greatest)):
+            raise ValueError("an owner's number is negative")
+        return greatest

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from leafkey.core.arrays import Points
 from leafkey.presentation import palette
 from leafkey.presentation.palette import Colour
-from leafkey.presentation.typeface import font
+from leafkey.presentation.typesetting import font
 from leafkey.vision.curves import as_points
 from leafkey.vision.measuring.anatomy import Anatomy
 from leafkey.vision.measuring.plane import projected, zooming

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from PIL import Image, ImageDraw, PdfParser
 
 from leafkey.core.language import _
-from leafkey.presentation.typeface import font
+from leafkey.presentation.typesetting import font
 from leafkey.vision.measuring.card import LEGEND, MARKERS, marker_pixels
 
 FileKind: TypeAlias = Literal["pdf", "png"]

@@ -1,4 +1,6 @@
-"""Fitting any text into a given space: wrap it, then shrink it, and only then cut it.
+"""The typeface (see fonts/OFL.txt), and fitting text to a space: wrap, shrink, and then cut.
+
+It covers the Latin alphabets of Europe, and has no arrows, ticks or other pictograms.
 
 At small sizes, one FreeType's hinting sets a line 8% wider than another's. So text is measured
 and drawn large and then reduced, and a screen is laid out alike on every system.
@@ -10,11 +12,27 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from pathlib import Path
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from leafkey.presentation.palette import Colour
-from leafkey.presentation.typeface import font
+
+
+def font_file(bold: bool = False, italic: bool = False) -> Path:
+    """The path of the packaged typeface's TrueType file in that style."""
+    # The medium weight stands in for regular, whose strokes wash out in sunlight.
+    style = ("Bold" if bold else "Medium") + ("Italic" if italic else "")
+    return Path(__file__).with_name("fonts") / f"AtkinsonHyperlegibleNext-{style}.ttf"
+
+
+@lru_cache(maxsize=64)
+def font(size: int, bold: bool = False, italic: bool = False) -> ImageFont.FreeTypeFont:
+    """The typeface at `size` pixels to the em."""
+    # Pillow would prefer Raqm where that is installed, and set the same text differently.
+    basic = ImageFont.Layout.BASIC
+    return ImageFont.truetype(str(font_file(bold, italic)), size, layout_engine=basic)
+
 
 LEADING = 1.15
 """From one baseline to the next, in ems."""

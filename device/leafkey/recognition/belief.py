@@ -16,11 +16,10 @@ from leafkey.core.arrays import Floats
 from leafkey.core.errors import FloraError
 from leafkey.core.language import _
 from leafkey.margin.sequence import Margin
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, Species
+from leafkey.recognition.key import Outcomes
 from leafkey.recognition.limits import limits_of
 from leafkey.recognition.methods.open_set import outsider_names, unknown_kinds
-from leafkey.recognition.outcomes import Outcomes
 from leafkey.vision.leaf import DOUBTFUL_OUTLINE, Flaw, Leaf
 
 if TYPE_CHECKING:

@@ -8,8 +8,7 @@ import numpy as np
 from leafkey.core.arrays import Floats, Integers, Picture
 from leafkey.core.errors import FloraError, NoLeafError
 from leafkey.recognition.belief import Evidence
-from leafkey.recognition.deep.framing import lies_alone
-from leafkey.recognition.deep.network import DeepError, is_fetched
+from leafkey.recognition.deep.network import DeepError, is_fetched, lies_alone
 from leafkey.recognition.identification import Identification
 from leafkey.recognition.methods.fused_model import known_in_outline_only
 from leafkey.recognition.methods.registry import DEEP

@@ -8,7 +8,7 @@ import pytest
 from leafkey.apps.demo import samples
 from leafkey.apps.demo.demo import Demo
 from leafkey.apps.demo.site import demo_site
-from leafkey.cli.handheld_benchmark import benchmark_headlines
+from leafkey.cli.run import benchmark_headlines
 from leafkey.core.reason import Reason
 from leafkey.specimens import SPECIMENS
 from tests.apps.handheld.rig import leaf

@@ -27,16 +27,14 @@ from leafkey.apps.handheld.screens.botany import (
     TraitMatch,
     TraitsCompared,
 )
-from leafkey.apps.handheld.screens.dial import Dial
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.frame import Notice, PanelState
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
-from leafkey.apps.handheld.screens.listing import Listing, Row
-from leafkey.apps.handheld.screens.message import Message
-from leafkey.apps.handheld.screens.qr_code import QrCode
+from leafkey.apps.handheld.screens.listing import Dial, Listing, Row
+from leafkey.apps.handheld.screens.message import Message, QrCode
 from leafkey.apps.handheld.screens.question import Asking
 from leafkey.apps.handheld.screens.splash import Splash
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.screens.tree_name import Name
 
 PANELS = ((320, 240), (240, 240))

@@ -15,7 +15,7 @@ from leafkey.apps.handheld.screens.question import Asking
 from leafkey.apps.handheld.views.view import Back
 from leafkey.botany.character_table import states_of
 from leafkey.botany.trees import name_words
-from leafkey.cli.handheld_benchmark import benchmark_headlines
+from leafkey.cli.run import benchmark_headlines
 from leafkey.core.keys import parse_presses
 from leafkey.core.language import _
 from leafkey.hardware.clock import FixedClock

@@ -11,11 +11,10 @@ from leafkey.apps.handheld.display import Display
 from leafkey.apps.handheld.screens.botany import TeethCompared
 from leafkey.apps.handheld.views.result import Result
 from leafkey.apps.handheld.workers import Lane
-from leafkey.core.errors import FloraError
+from leafkey.core.errors import FloraError, HardwareError
 from leafkey.core.keys import parse_presses
 from leafkey.hardware.camera import CameraState, CameraStatus
 from leafkey.hardware.clock import TimeSource
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.screen import MemoryScreen
 from leafkey.hardware.stills import StillCamera
 from leafkey.recognition.recogniser import Recogniser

@@ -13,11 +13,10 @@ from babel.messages.extract import extract_from_dir
 import leafkey
 from leafkey.apps.handheld.known_names import distinct, names_in
 from leafkey.apps.handheld.screens.botany import Comparison, TraitMatch
-from leafkey.apps.handheld.screens.canvas import Canvas
+from leafkey.apps.handheld.screens.canvas import Canvas, Tone
 from leafkey.apps.handheld.screens.frame import Notice, PanelState
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import Listing
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.apps.handheld.views.card import open_card
 from leafkey.apps.handheld.views.naming import name_row

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from leafkey.apps.web.password import has_password
-from leafkey.hardware.errors import HardwareError
+from leafkey.core.errors import HardwareError
 
 HOTSPOT = "down,up,up,up,up,ok"
 

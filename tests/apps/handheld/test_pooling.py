@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from leafkey.apps.handheld.pooling import disagree
+from leafkey.apps.handheld.examination import disagree
 from leafkey.core.reason import Reason
 from leafkey.recognition.identification import Candidate, Identification, Status
 from leafkey.vision.leaf import Flaw

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from leafkey.hardware.errors import HardwareError
+from leafkey.core.errors import HardwareError
 from leafkey.storage.journal import Verdict
 from tests.apps.handheld.rig import fill_the_card, leaf
 

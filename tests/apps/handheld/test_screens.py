@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageFilter
 
-from leafkey.apps.handheld.screens.canvas import Box, Canvas
-from leafkey.apps.handheld.screens.style import Tone
+from leafkey.apps.handheld.screens.canvas import Box, Canvas, Tone
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.presentation.palette import GREEN, INK, MIST, PAPER, SOFT_INK
 from leafkey.presentation.typesetting import typeset

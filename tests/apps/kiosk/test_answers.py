@@ -24,15 +24,15 @@ from leafkey.apps.kiosk.wording import answer_text, prompt
 from leafkey.botany.characters import Question
 from leafkey.botany.tree_facts import poison_warning
 from leafkey.botany.trees import all_trees
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import _, languages, using
+from leafkey.core.process import Watchdog
 from leafkey.core.reason import Reason
 from leafkey.hardware.camera import CameraState, CameraStatus
 from leafkey.hardware.clock import FixedClock
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.hotspot import Hotspot
 from leafkey.hardware.recordings import Recording
 from leafkey.hardware.screen import MemoryScreen
-from leafkey.hardware.watchdog import Watchdog
 from leafkey.recognition.identification import Candidate, Identification, Status, percent
 from leafkey.specimens import draw_specimen
 from leafkey.storage.journal import Journal

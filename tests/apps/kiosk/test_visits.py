@@ -18,9 +18,9 @@ from leafkey.apps.kiosk.state import StateChannel
 from leafkey.apps.kiosk.watcher import TrayState
 from leafkey.apps.kiosk.wording import answer_text, notice
 from leafkey.core.position import Position
+from leafkey.core.process import Watchdog
 from leafkey.hardware.camera import CameraState, CameraStatus
 from leafkey.hardware.clock import FixedClock
-from leafkey.hardware.watchdog import Watchdog
 from leafkey.presentation.measuring_card import card_file
 from leafkey.specimens import draw_specimen
 from leafkey.storage.journal import Journal

@@ -11,7 +11,7 @@ import pytest
 from leafkey.botany.character_table import keyed_trees
 from leafkey.botany.tree_search import search
 from leafkey.core.language import using
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 
 TREES = [
     Species(name)

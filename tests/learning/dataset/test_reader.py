@@ -7,7 +7,7 @@ from leafkey.core.errors import DataError
 from leafkey.learning.dataset import Sample, read_dataset
 from leafkey.learning.dataset.folders import files_under
 from leafkey.learning.dataset.imageclef import read_imageclef
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 
 INDEX = "path,species,plant,fold\na/1.jpg,Acer opalus,7,0\na/é.jpg,Acer opalus,8,\n"
 RECORD = """<?xml version="1.0" encoding="UTF-8"?>

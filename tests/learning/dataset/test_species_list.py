@@ -6,7 +6,7 @@ import pytest
 from leafkey.botany.tree_lookup import read_site_list, resolve
 from leafkey.core.errors import DataError
 from leafkey.learning.dataset import parse_species_list, read_dataset, read_species_list
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 
 CROSS = "\N{MULTIPLICATION SIGN}"
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from leafkey.margin.median import generalised_median
 from leafkey.recognition.belief import Evidence
+from leafkey.recognition.flora.flora import Species
 from leafkey.recognition.flora.portrait import pack_portraits, portray, sketch, unpack_portraits
-from leafkey.recognition.flora.species import Species
 from leafkey.recognition.identification import Candidate, Identification, Status
 from leafkey.recognition.methods.method import Scores
 from leafkey.specimens import SPECIMENS, draw_specimen

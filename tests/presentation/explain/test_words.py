@@ -20,7 +20,7 @@ from leafkey.presentation.explain.words import (
     describe_species,
     paired,
 )
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 from leafkey.recognition.identification import Identification, Status
 from leafkey.specimens import SPECIMENS
 from leafkey.vision.descriptors.teeth import read_margin

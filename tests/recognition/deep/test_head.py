@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from leafkey.core.errors import FloraError, NoLeafError
-from leafkey.recognition.deep.framing import EMBEDDING, LONE
 from leafkey.recognition.deep.method import METHOD
+from leafkey.recognition.deep.network import EMBEDDING, LONE
 from leafkey.recognition.methods.method import Examples, TaughtLeaves
 
 WHOLE, ALONE = 0, 1

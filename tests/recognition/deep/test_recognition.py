@@ -12,9 +12,8 @@ from leafkey import Recogniser, Status, load_flora, read_picture, save_flora, te
 from leafkey.learning.dataset import read_dataset
 from leafkey.learning.evaluation.splits import PICTURES
 from leafkey.learning.training.trainer import train
-from leafkey.recognition.deep.framing import lone_leaf, upright
 from leafkey.recognition.deep.heads import find_head
-from leafkey.recognition.deep.network import Network
+from leafkey.recognition.deep.network import Network, lone_leaf, upright
 from leafkey.recognition.limits import limits_of
 from leafkey.recognition.second_opinion import second_opinion
 from leafkey.specimens import draw_specimen

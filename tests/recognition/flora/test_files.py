@@ -9,7 +9,7 @@ import pytest
 
 from leafkey import Recogniser, load_flora, save_flora
 from leafkey.core.errors import FloraError, LeafkeyError
-from leafkey.margin.packing import pack_sequences
+from leafkey.margin.median import pack_sequences
 from leafkey.recognition.flora import container
 from leafkey.recognition.flora.files import flora_path, shipped_floras
 from leafkey.recognition.methods.registry import BUILT_IN, method_named

@@ -8,9 +8,9 @@ from leafkey.core.errors import FloraError
 from leafkey.learning.dataset import read_dataset
 from leafkey.learning.teaching import teach
 from leafkey.learning.training.trainer import train
-from leafkey.margin.attributes import Attribute
 from leafkey.margin.distance import Weights
 from leafkey.margin.motifs import LEVELS, VIEWS, Kind
+from leafkey.margin.sequence import Attribute
 from leafkey.presentation.explain.alignment import deciding_stretch
 from leafkey.recognition.methods.margin import MarginModel, Stretch, read_motifs
 from leafkey.specimens import draw_specimen

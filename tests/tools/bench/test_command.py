@@ -6,11 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 from leafkey.cli import main
-from leafkey.hardware.errors import HardwareError
+from leafkey.core.errors import HardwareError
 from leafkey.hardware.live import LiveCamera
 from leafkey.hardware.screen import MemoryScreen
 from leafkey.hardware.stills import StillCamera
-from leafkey.tools.bench import parts, suite
+from leafkey.tools.bench import suite
 from leafkey.tools.bench.resources import Footprint
 from tests.tools.bench.made_up import report, stages
 
@@ -115,15 +115,15 @@ def test_an_absent_camera_is_never_replaced_by_a_stand_in(monkeypatch):
     def unplugged():
         raise HardwareError("no camera; check its cable")
 
-    monkeypatch.setattr(parts, "open_camera", lambda *_: LiveCamera(unplugged))
+    monkeypatch.setattr(suite, "open_camera", lambda *_: LiveCamera(unplugged))
     done = bench("--camera", "pi")
     assert done.exit_code == 1 and "Error: no camera; check its cable" in done.output
 
 
 def test_the_camera_and_the_panel_are_handed_to_the_benchmark(monkeypatch):
     picture, panel = np.ones((6, 8, 3), np.uint8), MemoryScreen((240, 240))
-    monkeypatch.setattr(parts, "open_camera", lambda *_: StillCamera(picture))
-    monkeypatch.setattr(parts, "open_screen", lambda _: panel)
+    monkeypatch.setattr(suite, "open_camera", lambda *_: StillCamera(picture))
+    monkeypatch.setattr(suite, "open_screen", lambda _: panel)
 
     def run_benchmark(recogniser, capture, show, progress, size, **_):
         assert capture() is picture and show == panel.show and size == (240, 240)

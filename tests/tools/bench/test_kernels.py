@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from leafkey.margin.attributes import Attribute
 from leafkey.margin.distance import edit_distance
+from leafkey.margin.sequence import Attribute
 from leafkey.native.edit import KERNELS
 from leafkey.tools.bench import kernels
 from leafkey.tools.bench.kernels import Workload, cell_rates, kernel_contenders, peer_contenders

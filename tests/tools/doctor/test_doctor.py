@@ -12,7 +12,7 @@ from leafkey.core.settings import parse_settings
 from leafkey.core.settings.boards import Panel
 from leafkey.hardware.health import Health
 from leafkey.recognition.deep.network import network_path
-from leafkey.tools.doctor import examination, parts, storage
+from leafkey.tools.doctor import examination, parts
 from leafkey.tools.doctor.finding import Finding, Level
 from leafkey.tools.doctor.service import Service, check_boot_config, check_service
 from leafkey.tools.doctor.software import check_flora, check_libraries
@@ -148,7 +148,7 @@ def test_gpsd_stopped_and_then_searching(monkeypatch):
 def test_files_of_another_user_are_named(tmp_path, monkeypatch):
     (tmp_path / "photos/000").mkdir(parents=True)
     monkeypatch.setattr(os, "access", lambda path, _: path.name != "000")
-    assert "000 belongs to another user" in storage.check_storage(tmp_path).text
+    assert "000 belongs to another user" in parts.check_storage(tmp_path).text
 
 
 def test_the_shipped_flora_loads(tmp_path):

@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 
 from leafkey.core.code_digest import CODE_DIGEST
-from leafkey.learning.training.batch import describe_files
-from leafkey.learning.training.describing import Recipe
+from leafkey.learning.training.describing import Recipe, describe_files
 from leafkey.specimens import draw_specimen
 from leafkey.vision.descriptors.cache import CacheEntry
 from leafkey.vision.descriptors.description import MARGIN, SHAPE

@@ -18,7 +18,7 @@ from leafkey.vision.measuring import (
     measure_leaf,
     save_tray,
 )
-from leafkey.vision.measuring.dark_squares import shows_dark_squares
+from leafkey.vision.measuring.card import shows_dark_squares
 from leafkey.vision.measuring.plane import TRAY_FILE
 from leafkey.vision.segmentation.segment import find_leaf
 from tests.vision.on_the_card import blank, card, drawn, lay, photograph, under_thumbs

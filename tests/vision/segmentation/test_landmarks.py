@@ -13,8 +13,7 @@ from leafkey.vision.segmentation.landmarks import orient
 from leafkey.vision.segmentation.outline import trace_silhouette
 from leafkey.vision.segmentation.petiole import find_stalk
 from leafkey.vision.segmentation.segment import find_leaf
-from models.fit_axis import RIGHT_BASE, fit
-from models.stalkless import cut_petiole, has_clear_petiole
+from models.fit_axis import RIGHT_BASE, cut_petiole, fit, has_clear_petiole
 
 ALONG = np.linspace(0, 1, 200)
 ANGLES = (0, 50, 125, 200, 290)

@@ -3,10 +3,12 @@
 import threading
 from abc import ABC, abstractmethod
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from leafkey.apps.demo.stand_ins import BrowserCamera, WatchedScreen
+from PIL import Image
+
 from leafkey.apps.handheld.context import AppContext, BenchmarkRunner
 from leafkey.apps.handheld.display import Display
 from leafkey.apps.handheld.loop import TURN_SECONDS, Handheld
@@ -20,11 +22,62 @@ from leafkey.apps.web.device import Device
 from leafkey.core.arrays import Picture
 from leafkey.core.keys import Press
 from leafkey.core.language import _
+from leafkey.hardware.camera import Frame
 from leafkey.hardware.clock import Clock
 from leafkey.hardware.host import PretendHost
 from leafkey.hardware.position import FixedLocator
+from leafkey.hardware.screen import MemoryScreen
+from leafkey.hardware.stills import StillCamera
 from leafkey.storage.journal import Journal
 from leafkey.storage.library import FloraLibrary
+
+
+class WatchedScreen(MemoryScreen):
+    """A `Screen` that numbers its images, so that a reader can wait for the next."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        super().__init__(size)
+        self._changed = threading.Condition()
+        self._number = 0
+
+    def show(self, image: Image.Image) -> None:
+        with self._changed:
+            super().show(image)
+            self._number += 1
+            self._changed.notify_all()
+
+    def after(self, number: int, timeout: float) -> tuple[int, Image.Image] | None:
+        """The present image and its number, as soon as that is not the number given."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._number != number, timeout)
+            return (self._number, self.image) if self.image and self._number != number else None
+
+
+class BrowserCamera(StillCamera):
+    """A `Camera` whose pictures each have a ground of their own, as photos do."""
+
+    def __init__(self, picture: Picture) -> None:
+        super().__init__(picture)
+        self._read = threading.Condition()
+        self._reads = 0
+
+    @property
+    def latest(self) -> Frame | None:
+        frame = super().latest
+        return frame and replace(frame, is_photo=True)
+
+    def read(self, timeout: float = 1.0) -> Frame | None:
+        with self._read:
+            self._reads += 1
+            self._read.notify_all()
+        return super().read(timeout)
+
+    def await_reader(self, timeout: float) -> None:
+        """Returns when the reader has taken the present picture, and has come back for more."""
+        with self._read:
+            wanted = self._reads + 2
+            self._read.wait_for(lambda: self._reads >= wanted, timeout)
+
 
 # The panel's layout at twice its pixels, to stay sharp on a laptop.
 PANEL_SIZE = (640, 480)

@@ -13,10 +13,10 @@ from leafkey.apps.handheld.views.home import Identifying
 from leafkey.apps.handheld.views.result import Result
 from leafkey.apps.handheld.views.view import Back, Home, PowerOff, Stop
 from leafkey.apps.handheld.workers import Lane
+from leafkey.core.errors import HardwareError
 from leafkey.core.keys import Key, Press
+from leafkey.core.process import Watchdog
 from leafkey.hardware.camera import CameraState
-from leafkey.hardware.errors import HardwareError
-from leafkey.hardware.watchdog import Watchdog
 
 TURN_SECONDS = 0.25
 # A press ends the wait at once. This only bounds how long a signal and the watchdog wait.

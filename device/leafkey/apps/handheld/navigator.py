@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from leafkey.apps.handheld.context import AppContext
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.frame import PanelState
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.views.failure import FailedTask, failed_view
 from leafkey.apps.handheld.views.power import IdleCountdown, PowerQuestion
 from leafkey.apps.handheld.views.view import Back, Destination, Home, PowerOff, Stop, Task, View

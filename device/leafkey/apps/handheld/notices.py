@@ -3,8 +3,8 @@
 import logging
 import time
 
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.frame import Notice
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.presentation.wording import sentence
 
 log = logging.getLogger(__name__)

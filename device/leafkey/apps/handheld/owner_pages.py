@@ -7,11 +7,10 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from leafkey.core.errors import LeafkeyError
+from leafkey.core.errors import HardwareError, LeafkeyError
 from leafkey.core.settings import WebSettings
 from leafkey.hardware.camera import Camera
 from leafkey.hardware.clock import Timekeeper
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.host import Host
 from leafkey.hardware.hotspot import Hotspot
 from leafkey.storage.journal import Journal
@@ -73,7 +72,7 @@ class OwnerPages:
 
     def start_hotspot(self) -> Hotspot:
         """Raises the hotspot with the pages on it, unless it is up already."""
-        from leafkey.apps.web.hotspot import served_hotspot
+        from leafkey.apps.web.server import served_hotspot
 
         with self._lock:
             if not (hotspot := self.hotspot):

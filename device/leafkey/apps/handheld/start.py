@@ -18,8 +18,8 @@ from leafkey.core.settings.preferences import Preferences
 from leafkey.hardware.buttons import GpioButtons
 from leafkey.hardware.cameras import open_camera
 from leafkey.hardware.clock import Clock
-from leafkey.hardware.gpsd import open_locator
 from leafkey.hardware.host import open_host
+from leafkey.hardware.position import open_locator
 from leafkey.learning.upgrade import load_flora
 from leafkey.recognition.flora.files import DEFAULT_FLORA
 from leafkey.storage.journal import Journal

@@ -7,8 +7,8 @@ from contextlib import closing
 
 from leafkey.apps.kiosk.poster import poster
 from leafkey.apps.kiosk.state import KioskState, StateChannel
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import current_language
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.screen import Screen
 from leafkey.recognition.flora.flora import Flora
 from leafkey.storage.library import FloraLibrary

@@ -9,9 +9,9 @@ from leafkey.apps.kiosk.sighting import Sighting
 from leafkey.apps.kiosk.state import StateChannel
 from leafkey.apps.kiosk.tracker import MEMORY_SECONDS
 from leafkey.apps.kiosk.watcher import TrayState, Watcher
+from leafkey.core.errors import HardwareError
+from leafkey.core.process import Watchdog
 from leafkey.hardware.camera import Camera, CameraState, Frame
-from leafkey.hardware.errors import HardwareError
-from leafkey.hardware.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 

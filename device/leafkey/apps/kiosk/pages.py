@@ -10,26 +10,81 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
+import cv2
+import numpy as np
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
 from leafkey.apps.kiosk import api
-from leafkey.apps.kiosk.overlay import LeafOverlay
 from leafkey.apps.kiosk.state import Answer, KioskDevice, KioskState
 from leafkey.apps.kiosk.wording import LAST_LEAF, answer_text, notice, on_offer, prompt
+from leafkey.apps.web.drawings import svg_path
 from leafkey.apps.web.guards import GuardedApp
 from leafkey.apps.web.guide import has_card
 from leafkey.apps.web.key import KeyStep, requested_answers
 from leafkey.apps.web.site import make_site
 from leafkey.botany.trees import CONIFERS, common_name, genus_of, tree_named
+from leafkey.core.arrays import Points
 from leafkey.core.errors import LeafkeyError
 from leafkey.core.language import _, current_language
+from leafkey.margin.sequence import CURVATURE, Margin, is_evident
+from leafkey.presentation.sketch import LeafPlacement
 from leafkey.recognition.flora.flora import Flora
 from leafkey.recognition.identification import Identification
 from leafkey.storage.journal import Find, Selection
+from leafkey.vision.leaf import Leaf
+
+WIDTH, HEIGHT = 720, 860
+_FILL = 0.92  # share of the frame that the leaf spans
+_JPEG_QUALITY = 85
+
+
+@dataclass(frozen=True, eq=False)
+class LeafOverlay:
+    """A leaf's photo and marks, in pixels of `jpeg`."""
+
+    leaf: Leaf
+    margin: Margin
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return WIDTH, HEIGHT
+
+    @property
+    def blade(self) -> str:
+        """The outline and its holes, as SVG path data."""
+        rings = (self.leaf.outline, *self.leaf.holes)
+        return "".join(f"{svg_path(self._placement.points(ring))}Z" for ring in rings)
+
+    @property
+    def base_and_apex(self) -> Points:
+        return self._placement.points(np.stack([self.leaf.base, self.leaf.apex])).round(1)
+
+    def symbols(self, teeth: bool) -> Points:
+        """The teeth, or else the notches between them."""
+        margin = self.margin
+        at = np.concatenate([margin.left_at, margin.right_at]).astype(int)
+        symbols = np.concatenate([margin.left, margin.right])
+        wanted = is_evident(symbols) & ((symbols[:, CURVATURE] > 0) == teeth)
+        return self._placement.points(self.leaf.outline[at[wanted]]).round(1)
+
+    def jpeg(self) -> bytes:
+        """The blade alone, upright on white, as a JPEG file. A visitor may be in the frame."""
+        upright = self._placement.picture(cv2.INTER_CUBIC)
+        ground = np.full(upright.shape[:2], 255, np.uint8)
+        rings = (self._placement.points(ring) for ring in (self.leaf.outline, *self.leaf.holes))
+        cv2.fillPoly(ground, [np.rint(ring).astype(np.int32) for ring in rings], (0,))
+        upright[ground > 0] = 255
+        return cv2.imencode(".jpg", upright, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
+
+    @cached_property
+    def _placement(self) -> LeafPlacement:
+        return LeafPlacement(self.leaf, self.size, fill=_FILL)
+
 
 RECENT_FINDS = 8
 KEPT_LEAVES = 20

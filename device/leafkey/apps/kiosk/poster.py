@@ -35,7 +35,7 @@ from leafkey.presentation.palette import (
     SOFT_INK,
     Colour,
 )
-from leafkey.presentation.qr_code import qr_image
+from leafkey.presentation.sketch import qr_image
 from leafkey.presentation.typesetting import LEADING, Type, draw_line, text_width, typeset
 from leafkey.recognition.flora.flora import Flora
 from leafkey.recognition.identification import percent

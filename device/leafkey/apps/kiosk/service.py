@@ -14,17 +14,16 @@ from leafkey.apps.kiosk.loop import Kiosk
 from leafkey.apps.kiosk.pages import kiosk_site
 from leafkey.apps.kiosk.scale import TrayScale
 from leafkey.apps.kiosk.state import KioskDevice
-from leafkey.apps.web.hotspot import keeping_hotspot
-from leafkey.apps.web.server import Server, ServerError
+from leafkey.apps.web.server import Server, ServerError, keeping_hotspot
 from leafkey.core.position import Position
+from leafkey.core.process import Watchdog
 from leafkey.core.settings import Settings
 from leafkey.hardware.camera import Camera
 from leafkey.hardware.clock import Clock
-from leafkey.hardware.gpsd import open_locator
 from leafkey.hardware.host import open_host
+from leafkey.hardware.position import open_locator
 from leafkey.hardware.screen import Screen
 from leafkey.hardware.screens import open_screen
-from leafkey.hardware.watchdog import Watchdog
 from leafkey.storage.journal import Journal
 from leafkey.storage.library import FloraLibrary
 

@@ -24,8 +24,7 @@ from leafkey.presentation.explain.words import (
     describe_species,
     paired,
 )
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, Species
 from leafkey.recognition.identification import Status
 
 LAST_LEAF = N_("The last leaf")

@@ -12,8 +12,8 @@ from leafkey.apps.web.guide import requested_species
 from leafkey.core.arrays import Points
 from leafkey.presentation.explain.drawing import typical_leaf
 from leafkey.presentation.palette import GUIDE_BLADES, GUIDE_EDGE, VEIN, as_hex
-from leafkey.presentation.placement import fit_to_frame
-from leafkey.presentation.typeface import font_file
+from leafkey.presentation.sketch import fit_to_frame
+from leafkey.presentation.typesetting import font_file
 from leafkey.recognition.flora.flora import Flora
 
 blueprint = Blueprint("drawings", __name__)

@@ -20,8 +20,7 @@ from leafkey.botany.trees import common_name, genus_of, name_key, tree_named
 from leafkey.core.language import _
 from leafkey.presentation.explain.species import field_characters, look_alikes, source_note
 from leafkey.presentation.explain.words import describe_species
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, Species
 from leafkey.recognition.identification import Identification
 
 blueprint = Blueprint("guide", __name__)

@@ -9,9 +9,10 @@ import logging
 import socket
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from ipaddress import ip_address
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
@@ -21,6 +22,8 @@ from flask import request_started
 from leafkey.apps.web.connection import Connection
 from leafkey.apps.web.guards import GuardedApp
 from leafkey.core.errors import LeafkeyError
+from leafkey.hardware.host import Host
+from leafkey.hardware.hotspot import Hotspot
 
 THREADS = 8
 CONNECTIONS = 400
@@ -157,3 +160,47 @@ class _Workers(Executor):
         while job := self._jobs.get():
             job()
             del job  # An idle worker would keep its last response alive.
+
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 30.0
+
+
+@contextmanager
+def served_hotspot(host: Host, app: GuardedApp) -> Iterator[tuple[Hotspot, Server]]:
+    """The hotspot, with a server of `app` on it, for as long as the context lasts."""
+    hotspot = host.start_hotspot()
+    try:
+        with Server(app, hotspot.address, hotspot.port) as server:
+            log.info("the hotspot %s is up, with the pages at %s", hotspot.name, server.url)
+            yield replace(hotspot, port=server.port), server
+    finally:
+        host.stop_hotspot()
+
+
+@contextmanager
+def keeping_hotspot(
+    host: Host, app: GuardedApp, on_up: Callable[[Hotspot], None]
+) -> Iterator[None]:
+    """Keeps a `served_hotspot` from another thread, which tries until it can call `on_up`."""
+    ended = threading.Event()
+
+    def keep() -> None:
+        while not ended.is_set():
+            try:
+                with served_hotspot(host, app) as (hotspot, _server):
+                    on_up(hotspot)
+                    ended.wait()
+            except LeafkeyError as error:
+                log.warning("%s", error)
+                ended.wait(RETRY_SECONDS)
+
+    thread = threading.Thread(target=keep, name="hotspot", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        # A start can take longer than systemd waits, and the unit lowers what is left anyway.
+        thread.join(10)

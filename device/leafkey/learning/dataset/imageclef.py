@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from leafkey.core.errors import DataError
 from leafkey.learning.dataset.labels import Findings, Sample, species_name, tidy
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 from leafkey.vision.picture import is_picture_file
 
 MAX_RECORD_BYTES = 100_000

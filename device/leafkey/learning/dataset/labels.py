@@ -8,7 +8,7 @@ from pathlib import Path
 
 from leafkey.botany.tree_lookup import resolve_whole
 from leafkey.botany.trees import Tree, name_key
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 
 _PLAIN = str.maketrans(
     {"_": " ", "\N{MULTIPLICATION SIGN}": " x ", "\N{RIGHT SINGLE QUOTATION MARK}": "'"}

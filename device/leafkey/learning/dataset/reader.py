@@ -20,7 +20,7 @@ from leafkey.learning.dataset.labels import (
     tidy,
 )
 from leafkey.learning.dataset.spreadsheets import TableRow, read_table
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 
 LEAF_FORMS = ("simple", "compound")
 

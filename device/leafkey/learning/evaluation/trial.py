@@ -12,12 +12,10 @@ from leafkey.learning.dataset import Sample
 from leafkey.learning.evaluation.key_trial import KeyTrial
 from leafkey.learning.evaluation.results import Results
 from leafkey.learning.evaluation.splits import PICTURES, Split
-from leafkey.learning.training.batch import describe_files
-from leafkey.learning.training.describing import Recipe, flaws_in
+from leafkey.learning.training.describing import Recipe, describe_files, flaws_in
 from leafkey.learning.training.trainer import gather, training_recipe, training_samples, tree_counts
 from leafkey.recognition.belief import BeliefModel, Evidence
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, Species
 from leafkey.recognition.identification import Status
 from leafkey.recognition.methods.method import Arrays, Method
 from leafkey.recognition.verdict import decide

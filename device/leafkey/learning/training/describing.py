@@ -1,17 +1,24 @@
-"""Describing one training picture, and the copies of it that a method asks for."""
+"""Describing training pictures and the copies that a method asks for, on every core."""
 
+import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
+from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
+from tqdm import tqdm
 
 from leafkey.core.arrays import Floats, Picture
-from leafkey.core.errors import NoLeafError
-from leafkey.learning.training.augmentation import augment
+from leafkey.core.errors import NoLeafError, PictureError
+from leafkey.learning.training.augmentation import augment, turn
 from leafkey.recognition.flora.portrait import sketch
 from leafkey.recognition.methods.method import Method
+from leafkey.vision.batches import map_in_order
+from leafkey.vision.descriptors.cache import CacheEntry
 from leafkey.vision.descriptors.description import (
     MARGIN,
     Description,
@@ -20,6 +27,7 @@ from leafkey.vision.descriptors.description import (
     describe,
 )
 from leafkey.vision.leaf import Flaw
+from leafkey.vision.picture import read_picture
 
 
 def _sketch(subject: Subject) -> Floats:
@@ -73,4 +81,42 @@ def describe_with_copies(picture: Picture, recipe: Recipe, seed: int) -> list[De
         with suppress(NoLeafError):
             copy = Subject(augment(subject.leaf, rng))
             descriptions.append(describe(copy, recipe.copy_descriptors))
+    return descriptions
+
+
+Outcome: TypeAlias = list[Description] | str
+"""A picture's description and its copies', or a line that says why it has none."""
+
+
+def describe_files(paths: Sequence[Path], recipe: Recipe, *, turned: bool = False) -> list[Outcome]:
+    """Each file's descriptions, cached on the disk, or a line that says why it has none.
+
+    With `turned`, each picture is first turned by an angle that its content decides.
+    """
+    job = partial(_describe_file, recipe=recipe, turned=turned)
+    described = map_in_order(job, paths)
+    return list(tqdm(described, "describing", len(paths), False, unit=" pictures", disable=None))
+
+
+def _describe_file(path: Path, recipe: Recipe, turned: bool) -> Outcome:
+    try:
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").digest()
+    except OSError as error:
+        return f"cannot read {path}: {error.strerror}"
+    entry = CacheEntry(digest, repr((recipe, turned)))
+    if cached := entry.read():
+        return cached
+    # Seeded by the content, so that results do not depend on the files' names or order.
+    seed = int.from_bytes(digest[:8])
+    try:
+        picture = read_picture(path)
+        if turned:
+            picture, _ = turn(picture, np.random.default_rng(seed).uniform(0, 360))
+        descriptions = describe_with_copies(picture, recipe, seed)
+    except PictureError as error:
+        return str(error)
+    except NoLeafError as error:
+        return f"{path}: {error}"
+    entry.write(descriptions)
     return descriptions

@@ -10,8 +10,14 @@ from tqdm import tqdm
 from leafkey.core.arrays import Floats
 from leafkey.core.errors import DataError
 from leafkey.learning.dataset import Dataset, Sample
-from leafkey.learning.training.batch import Outcome, describe_files
-from leafkey.learning.training.describing import DRAWING_DESCRIPTORS, FLAWS, SKETCH, Recipe
+from leafkey.learning.training.describing import (
+    DRAWING_DESCRIPTORS,
+    FLAWS,
+    SKETCH,
+    Outcome,
+    Recipe,
+    describe_files,
+)
 from leafkey.recognition.flora.flora import Flora
 from leafkey.recognition.flora.portrait import pack_portraits, portray
 from leafkey.recognition.methods.medians import fit_medians

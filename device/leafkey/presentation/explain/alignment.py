@@ -7,13 +7,19 @@ from PIL import Image
 
 from leafkey.core.arrays import Integers, Points
 from leafkey.core.language import _
-from leafkey.margin.curve import MAX_HEIGHT, margin_curve, symbol_points
 from leafkey.margin.distance import Weights, edit_path
-from leafkey.margin.sequence import CURVATURE, Symbols, is_evident
+from leafkey.margin.sequence import (
+    CURVATURE,
+    MAX_HEIGHT,
+    Symbols,
+    is_evident,
+    margin_curve,
+    symbol_points,
+)
 from leafkey.presentation.explain.drawing import mark_symbols
-from leafkey.presentation.explain.sketch import Sketch
 from leafkey.presentation.explain.species import is_pictured
 from leafkey.presentation.palette import INK, PIT, TOOTH
+from leafkey.presentation.sketch import Sketch
 from leafkey.recognition.identification import Identification
 from leafkey.recognition.methods.margin import MarginModel, Stretch
 from leafkey.vision.descriptors.description import SYMBOLS, Subject, describe

@@ -7,13 +7,11 @@ from PIL import Image
 
 from leafkey.botany.tree_facts import facts_of
 from leafkey.core.arrays import Floats, Integers, Points
-from leafkey.margin.curve import margin_curve
-from leafkey.margin.sequence import CURVATURE, Margin, is_evident
-from leafkey.presentation.explain.sketch import Sketch
+from leafkey.margin.sequence import CURVATURE, Margin, is_evident, margin_curve
 from leafkey.presentation.explain.species import is_pictured
 from leafkey.presentation.explain.typical import is_conifer_shoot, table_figure, typical_figure
 from leafkey.presentation.palette import BLADE, INK, LIVE_OUTLINE, PAPER, PIT, TOOTH, VEIN
-from leafkey.presentation.placement import LeafPlacement, fit_to_frame
+from leafkey.presentation.sketch import LeafPlacement, Sketch, fit_to_frame
 from leafkey.vision.curves import as_points
 from leafkey.vision.leaf import Leaf
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leafkey.core.arrays import Floats
-from leafkey.margin.curve import unrolled
+from leafkey.margin.sequence import unrolled
 from leafkey.vision.curves import Curve, resample_path
 
 _TOOTHED_POINTS = 700

@@ -24,12 +24,11 @@ from leafkey.presentation.explain.drawing import (
     marked_leaf,
     typical_leaf_image,
 )
-from leafkey.presentation.explain.sketch import Sketch
 from leafkey.presentation.explain.species import is_pictured
 from leafkey.presentation.explain.words import Phrase, describe_leaf, describe_species, paired
 from leafkey.presentation.palette import GREEN_TINT, INK, PAPER, RULE, SOFT_INK, Colour
-from leafkey.presentation.typeface import font
-from leafkey.presentation.typesetting import Type, typeset
+from leafkey.presentation.sketch import Sketch
+from leafkey.presentation.typesetting import Type, font, typeset
 from leafkey.recognition.identification import Candidate, Identification, Status, percent
 
 if TYPE_CHECKING:

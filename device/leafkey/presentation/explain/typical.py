@@ -12,8 +12,7 @@ from leafkey.botany.character_table import states_of
 from leafkey.botany.terms import COMPOUND_FORMS, Edge, Form, Outline, State, Topic
 from leafkey.botany.tree_facts import Facts, facts_of
 from leafkey.core.arrays import Floats
-from leafkey.margin.curve import unrolled
-from leafkey.margin.sequence import CURVATURE, POSITION, SCALE, Symbols, is_evident
+from leafkey.margin.sequence import CURVATURE, POSITION, SCALE, Symbols, is_evident, unrolled
 from leafkey.presentation.explain import textbook
 from leafkey.presentation.explain.conifers import conifer_shoot
 from leafkey.presentation.explain.figure import (

@@ -13,8 +13,7 @@ from leafkey.core.shipped import SHIPPED
 from leafkey.recognition.deep.method import METHOD, SILHOUETTES
 from leafkey.recognition.deep.network import open_network
 from leafkey.recognition.flora.files import read_flora
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.kept import KeptLeaf, LinkedLeaf
+from leafkey.recognition.flora.flora import Flora, KeptLeaf, LinkedLeaf
 from leafkey.recognition.methods.fused_model import known_in_outline_only
 from leafkey.recognition.methods.method import Classifier, TaughtLeaves, lesson_share, stored
 from leafkey.vision.descriptors.cache import CacheEntry

@@ -9,7 +9,7 @@ import numpy as np
 from leafkey.core.arrays import Floats, Integers
 from leafkey.core.errors import NoLeafError
 from leafkey.core.language import _
-from leafkey.recognition.deep.framing import EMBEDDING, LONE
+from leafkey.recognition.deep.network import EMBEDDING, LONE
 from leafkey.recognition.methods.calibration import (
     Scorer,
     Trial,
@@ -24,10 +24,12 @@ from leafkey.recognition.methods.method import (
     Method,
     Scores,
     TaughtLeaves,
+    group_means,
     stored,
+    tree_weights,
+    unit,
     with_row,
 )
-from leafkey.recognition.methods.vectors import group_means, tree_weights, unit
 from leafkey.vision.descriptors.description import Description
 
 SILHOUETTES = "deep.silhouettes"

@@ -9,9 +9,7 @@ from leafkey.core.durable import write_durably
 from leafkey.core.errors import FloraError
 from leafkey.core.shipped import SHIPPED
 from leafkey.recognition.flora import container
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.kept import KeptLeaf, LinkedLeaf, kept_folder
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, KeptLeaf, LinkedLeaf, Species, kept_folder
 from leafkey.recognition.methods.registry import METHOD_NAMES
 
 DEFAULT_FLORA = "europe"

@@ -1,18 +1,19 @@
-"""A flora in memory: its species, and the arrays from which its methods classify."""
+"""A flora in memory: its species, its taught leaves, and the arrays from which it classifies."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from leafkey.botany.trees import genus_of
 from leafkey.core.errors import FloraError
 from leafkey.margin.distance import SequenceBank, Weights
 from leafkey.margin.sequence import Symbols
 from leafkey.recognition.flora import container
-from leafkey.recognition.flora.kept import KeptLeaf, LinkedLeaf
-from leafkey.recognition.flora.species import Species
 from leafkey.recognition.methods.medians import read_medians, read_weights
 from leafkey.recognition.methods.method import (
     Arrays,
@@ -22,6 +23,84 @@ from leafkey.recognition.methods.method import (
 )
 from leafkey.recognition.methods.registry import method_named
 from leafkey.vision.descriptors.description import Descriptor
+
+
+@dataclass(frozen=True)
+class Species:
+    """A species' names, and how much a flora learnt it from."""
+
+    name: str
+    """The scientific name, or whatever the user called a species that they taught."""
+    common_name: str = ""
+    family: str = ""
+    leaves: int = 0
+    """How many leaves it was learnt from."""
+    trees: int = 0
+    """How many trees those came from; 0 if that is not known."""
+    taught: bool = False
+    id: str = ""
+    """Set for a species that was taught on a device. It outlasts any change of name."""
+
+    @property
+    def genus(self) -> str:
+        """The first word of its name, or "" for a taught name like "Unnamed 1" or "Gate tree"."""
+        if self.taught and not genus_of(self.name):
+            return ""
+        return self.name.split()[0].capitalize() if self.taught else self.name.split()[0]
+
+
+@dataclass(frozen=True)
+class KeptLeaf:
+    """A taught leaf whose JPEG is in the flora itself."""
+
+    species: str
+    jpeg: bytes
+
+    @property
+    def digest(self) -> bytes:
+        """The SHA-256 of the JPEG."""
+        return hashlib.sha256(self.jpeg).digest()
+
+
+@dataclass(frozen=True)
+class LinkedLeaf:
+    """A taught leaf whose JPEG is in a folder beside the flora, and is read only when needed.
+
+    A device's flora has these, so that neither its memory nor its file grows with the photos.
+    """
+
+    species: str
+    digest: bytes
+    """The SHA-256 of the JPEG."""
+    folder: Path
+    """The flora's `kept_folder`."""
+    lesson: str
+    """The id of its lesson, which names its subfolder."""
+
+    @property
+    def path(self) -> Path:
+        """The JPEG's file."""
+        return self.folder / self.lesson / f"{self.digest.hex()}.jpg"
+
+    @property
+    def jpeg(self) -> bytes:
+        """The file's content. Raises `FloraError` if it is missing or damaged."""
+        try:
+            leaf = KeptLeaf(self.species, self.path.read_bytes())
+        except OSError:
+            leaf = None
+        if not leaf or leaf.digest != self.digest:
+            raise FloraError(
+                f"a taught leaf of {self.species} is missing from {self.folder}; "
+                "copy that folder with the flora"
+            )
+        return leaf.jpeg
+
+
+def kept_folder(flora_file: Path) -> Path:
+    """Where the linked leaves of the flora in this file are."""
+    return flora_file.absolute().parent / f"{flora_file.stem}.kept"
+
 
 if TYPE_CHECKING:
     from leafkey.recognition.flora.portrait import Portrait

@@ -7,14 +7,21 @@ flattening the odds between species.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 
 from leafkey.core.arrays import Floats, Integers
-from leafkey.recognition.methods.method import Arrays, Classifier, Examples, Scores, stored
-from leafkey.recognition.methods.vectors import scatter, tree_weights
+from leafkey.recognition.methods.method import (
+    Arrays,
+    Classifier,
+    Examples,
+    Scores,
+    scatter,
+    stored,
+    tree_weights,
+)
 from leafkey.vision.descriptors.description import Description
 
 Scorer: TypeAlias = Callable[[Description], Floats]
@@ -230,3 +237,21 @@ def _balanced(trials: Sequence[Choices]) -> list[Floats]:
     totals = sum((np.bincount(one.sorts, one.weights, 3) for one in trials), np.zeros(3))
     scales = shares / shares[0] * totals[0] / np.where(totals, totals, 1)
     return [trial.weights * scales[trial.sorts.astype(int)] for trial in trials]
+
+
+def kernel_trials(
+    examples: Examples, gram: Floats, fit_and_score: Callable[[Floats, Integers, Floats], Floats]
+) -> list[Trial]:
+    """`fit_and_score` takes the kernel among the training leaves, their species, and the kernel
+    from each held-out leaf to them. It returns scores by held-out leaf and species.
+    """
+    numbered = replace(examples, descriptions=[{"row": np.array(at)} for at in range(len(gram))])
+    trials = []
+    for training, held_out in inner_folds(numbered):
+        known = [each["row"] for each in training.descriptions]
+        tried = [each["row"] for each in held_out.descriptions]
+        scores = fit_and_score(
+            gram[np.ix_(known, known)], training.species, gram[np.ix_(tried, known)]
+        )
+        trials.append(Trial(scores[:, None], held_out.truths, held_out.weights))
+    return trials

@@ -7,8 +7,7 @@ import numpy as np
 
 from leafkey.botany.trees import is_conifer
 from leafkey.core.arrays import Floats, Integers
-from leafkey.recognition.methods.method import Arrays, Examples, stored
-from leafkey.recognition.methods.vectors import scatter, tree_weights
+from leafkey.recognition.methods.method import Arrays, Examples, scatter, stored, tree_weights
 
 _WEIGHTS = "outline.conifer"
 _FEWEST_CONIFERS = 4

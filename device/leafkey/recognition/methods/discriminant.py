@@ -7,8 +7,9 @@ import numpy as np
 
 from leafkey.botany.characters import CHARACTERS
 from leafkey.core.arrays import Floats, Integers
-from leafkey.recognition.methods.method import Arrays, Examples
-from leafkey.recognition.methods.vectors import (
+from leafkey.recognition.methods.method import (
+    Arrays,
+    Examples,
     as_directions,
     group_means,
     scatter,

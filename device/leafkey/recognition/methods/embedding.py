@@ -9,9 +9,15 @@ import numpy as np
 
 from leafkey.core.arrays import Floats
 from leafkey.core.errors import FloraError
-from leafkey.native.dots import Rows
-from leafkey.recognition.methods.method import Arrays, TaughtLeaves, stored, with_row
-from leafkey.recognition.methods.vectors import as_directions, unit
+from leafkey.native.vision import Rows
+from leafkey.recognition.methods.method import (
+    Arrays,
+    TaughtLeaves,
+    as_directions,
+    stored,
+    unit,
+    with_row,
+)
 
 _TAUGHT_GAIN = 1.2
 """The axes were not chosen to suit a taught species, so its leaves agree less along them."""

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from leafkey.core.arrays import Floats, Integers
-from leafkey.margin.attributes import Attribute
 from leafkey.margin.distance import Weights
 from leafkey.margin.motifs import (
     LEVELS,
@@ -22,6 +21,7 @@ from leafkey.margin.motifs import (
     fit_scaling,
     motif_bank,
 )
+from leafkey.margin.sequence import Attribute
 from leafkey.native.edit import MOTIF_LENGTH, MOTIFS, MotifBank
 from leafkey.recognition.methods.calibration import Scorer, calibrate, calibrated
 from leafkey.recognition.methods.discriminant import fit_embedding

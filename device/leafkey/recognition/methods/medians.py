@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from leafkey.margin.distance import SequenceBank, Weights
-from leafkey.margin.median import generalised_median
-from leafkey.margin.packing import pack_sequences, unpack_sequences
+from leafkey.margin.median import generalised_median, pack_sequences, unpack_sequences
 from leafkey.margin.sequence import Symbols
 from leafkey.recognition.methods.calibration import Scorer, calibrate, calibrated
 from leafkey.recognition.methods.method import (

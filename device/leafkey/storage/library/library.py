@@ -19,7 +19,7 @@ from uuid import uuid4
 from leafkey.botany.tree_lookup import match
 from leafkey.core.errors import FloraError, LeafkeyError, UsageError
 from leafkey.core.language import _, ngettext
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 from leafkey.storage.checksums import checksum
 from leafkey.storage.journal.find import MAX_PHOTOS, tidy_name
 from leafkey.storage.journal.photos import as_jpeg

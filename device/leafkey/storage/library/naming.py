@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Species
 from leafkey.storage.journal.find import tidy_name
 from leafkey.storage.library.lessons import Lesson
 from leafkey.storage.species_names import Names, Renaming, TaughtSpecies, provisional_number
@@ -44,7 +44,7 @@ class Naming:
 
     def species_for(self, typed: str, names: Names, ignored: str = "") -> Species:
         """The species that a typed name means: the flora's, one yet to be learnt, or new."""
-        from leafkey.learning.typed_names import species_to_teach  # It brings in OpenCV.
+        from leafkey.learning.teaching import species_to_teach  # It brings in OpenCV.
 
         known = {each.name: each for each in self.learner.learnt.flora.species}
         for each in names.taught:

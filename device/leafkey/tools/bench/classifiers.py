@@ -6,8 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, Species
 from leafkey.recognition.identification import Identification
 from leafkey.recognition.methods.medians import trained_count
 from leafkey.recognition.methods.registry import BUILT_IN

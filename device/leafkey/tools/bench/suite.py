@@ -1,15 +1,21 @@
 """The whole benchmark, as the command line and the handheld's menu run it."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 import cv2
 
+from leafkey.core.arrays import Picture
+from leafkey.core.errors import HardwareError, UsageError
 from leafkey.core.language import N_
-from leafkey.hardware.rgb565 import rgb565
-from leafkey.hardware.screen import DEFAULT_SIZE
+from leafkey.core.settings import load_settings
+from leafkey.hardware.camera import Camera, CameraState
+from leafkey.hardware.cameras import open_camera
+from leafkey.hardware.screen import DEFAULT_SIZE, Screen, rgb565
+from leafkey.hardware.screens import open_screen
 from leafkey.recognition.recogniser import Recogniser
 from leafkey.tools.bench.classifiers import time_scaling
 from leafkey.tools.bench.frames import (
@@ -30,6 +36,40 @@ from leafkey.tools.bench.report import Report, Setup
 from leafkey.tools.bench.resources import measure_footprint, time_startup
 from leafkey.tools.bench.shots import BenchPicture, decode, drawn_shots, folder_shots
 from leafkey.tools.bench.timing import Budget, Stage
+
+_POLL_SECONDS = 0.2
+_FRAME_SECONDS = 60.0
+"""A Zero 2 W is slow to import the camera's driver, and so to give its first frame."""
+
+
+@contextmanager
+def real_camera(source: str) -> Iterator[Camera]:
+    """The live camera that `source` names, open and past its first frame."""
+    with closing(open_camera(source, load_settings())) as camera:
+        if not camera.live:
+            raise UsageError("--camera takes pi or usb; for a folder of pictures, use --pictures")
+        next_picture(camera)
+        yield camera
+
+
+def next_picture(camera: Camera) -> Picture:
+    """The camera's next picture. Raises `HardwareError` if it fails or gives none."""
+    deadline = time.monotonic() + _FRAME_SECONDS
+    while not (frame := camera.read(_POLL_SECONDS)):
+        status = camera.status
+        if status.state not in (CameraState.STARTING, CameraState.RUNNING):
+            raise HardwareError(status.detail)
+        if time.monotonic() > deadline:
+            raise HardwareError("the camera gives no pictures; run `leafkey doctor`")
+    return frame.picture
+
+
+def real_panel() -> Screen:
+    """The board's screen. Raises `HardwareError` if it has none."""
+    if not (screen := open_screen(load_settings())):
+        raise HardwareError("the board in the settings has no screen; leave out --panel")
+    return screen
+
 
 SECONDS = 45.0
 """What is left of a minute on a Zero 2 W, after its imports and each step's warming up."""

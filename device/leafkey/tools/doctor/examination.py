@@ -38,7 +38,7 @@ def examine(settings_file: Path | None) -> Iterator[tuple[str, Finding]]:
 
 def _checks(settings: Settings) -> dict[str, Callable[[], Finding]]:
     # Imported late, so that a broken library is reported instead of ending the program.
-    from leafkey.tools.doctor import parts, storage
+    from leafkey.tools.doctor import parts
 
     service = installed.find_service()
 
@@ -47,7 +47,7 @@ def _checks(settings: Settings) -> dict[str, Callable[[], Finding]]:
 
     return {
         "board": partial(parts.check_board, settings),
-        "storage": partial(storage.check_storage, settings.data_folder),
+        "storage": partial(parts.check_storage, settings.data_folder),
         "flora": partial(check_flora, settings.data_folder),
         "deep": check_second_opinion,
         "config.txt": partial(installed.check_boot_config, settings),

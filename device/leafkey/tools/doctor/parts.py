@@ -4,6 +4,7 @@ While a service, the `holder`, has a part open, the check only looks whether it 
 """
 
 import os
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -12,20 +13,21 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
+from leafkey.core.durable import storage_errors
 from leafkey.core.settings import Settings
-from leafkey.hardware import gpsd
+from leafkey.hardware import position
 from leafkey.hardware.buttons import GpioButtons
 from leafkey.hardware.camera import CameraState
 from leafkey.hardware.cameras import open_camera
 from leafkey.hardware.clock import Clock, FixedClock
 from leafkey.hardware.health import read_health
 from leafkey.hardware.host import PretendHost
-from leafkey.hardware.pi_camera import find_pi_camera
-from leafkey.hardware.pi_drivers import import_drivers
+from leafkey.hardware.pi_camera import find_pi_camera, import_drivers
 from leafkey.hardware.pins import find_header_chip
 from leafkey.hardware.screens import open_screen
 from leafkey.hardware.usb_camera import find_usb_camera
-from leafkey.presentation.typeface import font
+from leafkey.presentation.typesetting import font
+from leafkey.storage.journal import Journal
 from leafkey.tools.doctor.finding import Finding, Level
 
 CLOCK_CHIP = Path("/sys/class/rtc/rtc0")
@@ -95,15 +97,15 @@ def check_buttons(settings: Settings, holder: str | None) -> Finding:
 def check_position(settings: Settings) -> Finding:
     if not settings.gpsd.enabled:
         return Finding("no GPS; finds will have no position")
-    with closing(gpsd.open_locator(settings, FixedClock(datetime.now(UTC)))) as locator:
-        _wait(lambda: locator.fix or locator.status in (gpsd.UNREACHABLE, gpsd.SEARCHING))
+    with closing(position.open_locator(settings, FixedClock(datetime.now(UTC)))) as locator:
+        _wait(lambda: locator.fix or locator.status in (position.UNREACHABLE, position.SEARCHING))
         status = locator.status
     match status:
-        case gpsd.CONNECTING | gpsd.UNREACHABLE:
+        case position.CONNECTING | position.UNREACHABLE:
             return Finding("gpsd does not answer; run the installer with --gps", Level.FAIL)
-        case gpsd.NO_RECEIVER:
+        case position.NO_RECEIVER:
             return Finding("no receiver; plug it in, or name it in /etc/default/gpsd", Level.FAIL)
-        case gpsd.SEARCHING:
+        case position.SEARCHING:
             return Finding("no fix yet; give the receiver open sky and a few minutes", Level.NOTE)
     return Finding(status)
 
@@ -139,3 +141,22 @@ def _test_card(size: tuple[int, int]) -> Image.Image:
     # An offset window would lose one side of this.
     draw.rectangle((0, 0, width - 1, height - 1), outline="white", width=2)
     return card
+
+
+def check_storage(folder: Path) -> Finding:
+    existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not os.statvfs(existing).f_flag & os.ST_RDONLY:
+        # Files left by a command that was run as root stop the service from saving.
+        for path in (existing, *folder.glob("*"), *folder.glob("photos/*")):
+            if not os.access(path, os.R_OK | os.W_OK):
+                fix = f"run as its owner, or: sudo chown -R leafkey: {folder}"
+                return Finding(f"{path} belongs to another user; {fix}", Level.FAIL)
+    with storage_errors(f"write in {folder}"), tempfile.TemporaryFile(dir=existing) as probe:
+        probe.write(bytes(4096))
+        probe.flush()
+        os.fsync(probe.fileno())
+    if not (folder / "journal.sqlite").exists():
+        return Finding(f"{folder}, no finds yet")
+    with Journal(folder, read_only=True) as journal:
+        usage = journal.usage()
+    return Finding(f"{folder}, {usage.finds} find(s), {usage.free_bytes / 1e9:.1f} GB free")

@@ -4,9 +4,9 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from leafkey.core.errors import HardwareError
 from leafkey.core.settings import SYSTEM_DATA_FOLDER, Settings
 from leafkey.hardware.commands import run_command
-from leafkey.hardware.errors import HardwareError
 from leafkey.hardware.hotspot import UNIT as HOTSPOT_UNIT
 from leafkey.tools.doctor.finding import Finding, Level
 

@@ -9,7 +9,7 @@ import platform
 import sys
 from pathlib import Path
 
-from leafkey.hardware.pi_drivers import OUTDATED, is_outdated
+from leafkey.hardware.pi_camera import OUTDATED, is_outdated
 from leafkey.tools.doctor.finding import Finding, Level
 
 REINSTALL = "run the installer again"

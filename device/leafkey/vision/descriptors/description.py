@@ -1,10 +1,13 @@
 """Descriptors by name and version, and the description that they make of a picture."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import TypeAlias
+from threading import Thread
+from typing import TypeAlias, TypeVar
+
+import cv2
 
 from leafkey.core.arrays import Floats, Picture
 from leafkey.margin.sequence import Margin
@@ -15,8 +18,39 @@ from leafkey.vision.descriptors.shape import measure_shape
 from leafkey.vision.descriptors.teeth import margin_in, measure_symbols, scale_space
 from leafkey.vision.descriptors.texture import measure_texture
 from leafkey.vision.leaf import Leaf
-from leafkey.vision.parallel import side_by_side
 from leafkey.vision.segmentation.segment import find_leaf
+
+T = TypeVar("T")
+
+
+def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
+    """The jobs' results in order, from threads of their own. They should mostly run in C.
+
+    A program that has told OpenCV to keep to one thread, as the kiosk, training and the benchmark
+    do, gets them one after another.
+    """
+    if len(jobs) < 2 or cv2.getNumThreads() < 2:
+        return [job() for job in jobs]
+    results: dict[int, T] = {}
+    errors: list[Exception] = []
+
+    def run(at: int) -> None:
+        try:
+            results[at] = jobs[at]()
+        except Exception as error:
+            errors.append(error)
+
+    # Importing an executor would delay the first answer by more than a thread saves.
+    others = [Thread(target=run, args=(at,)) for at in range(1, len(jobs))]
+    for thread in others:
+        thread.start()
+    run(0)
+    for thread in others:
+        thread.join()
+    if errors:
+        raise errors[0]
+    return [results[at] for at in range(len(jobs))]
+
 
 Description: TypeAlias = Mapping[str, Floats]
 """Each descriptor's values, by its name."""

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from leafkey.core.arrays import Picture
 from leafkey.vision.leaf import Leaf
+from leafkey.vision.measuring.anatomy import Measurements
 from leafkey.vision.measuring.card import find_card
-from leafkey.vision.measuring.measurements import Measurements
 from leafkey.vision.measuring.plane import Plane, load_tray, save_tray
 from leafkey.vision.segmentation.finder import LeafMap
 from leafkey.vision.segmentation.segment import find_leaf

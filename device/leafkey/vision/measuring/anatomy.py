@@ -1,6 +1,6 @@
-"""The parts of a traced leaf that are measured, and their sizes."""
+"""The parts of a traced leaf, and their sizes in millimetres, as docs/measuring.md defines them."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
@@ -8,8 +8,33 @@ from leafkey.core.arrays import Points
 from leafkey.vision.curves import Curve, area, as_curve, perimeter, resample_path
 from leafkey.vision.leaf import Leaf
 from leafkey.vision.measuring.holes import Hole, find_holes
-from leafkey.vision.measuring.measurements import Measurements
 from leafkey.vision.measuring.teeth import Projection, find_projections, smooth_edge
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """One leaf's size, rounded. Lengths and areas are the blade's, without the petiole."""
+
+    area_mm2: float
+    """Without the holes."""
+    length_mm: float
+    width_mm: float
+    perimeter_mm: float
+    petiole_mm: float
+    """0 if there is none."""
+    hole_area_mm2: float
+    teeth: int
+    lobes: int
+    teeth_per_cm: float
+    """Of the internal perimeter, which is the blade's with its teeth cut off."""
+    tooth_height_mm: float | None
+    """The mean, or None if there are no teeth, as is `tooth_area_mm2`."""
+    tooth_area_mm2: float | None
+
+    def to_json(self) -> dict[str, float | int | None]:
+        """The fields by name, as `leafkey measure --json` gives them."""
+        return asdict(self)
+
 
 _WIDTH_BANDS = 50
 _BANDS_A_SPAN = 6

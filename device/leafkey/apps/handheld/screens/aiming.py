@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from PIL import Image
 
-from leafkey.apps.handheld.screens.canvas import MIDDLE, Box, Canvas
+from leafkey.apps.handheld.screens.canvas import MIDDLE, SMALL, SMALL_BOLD, TITLE, Box, Canvas, Tone
 from leafkey.apps.handheld.screens.frame import (
     HEADING_HEIGHT,
     ScreenContent,
@@ -12,7 +12,6 @@ from leafkey.apps.handheld.screens.frame import (
     draw_heading,
 )
 from leafkey.apps.handheld.screens.icons import Icon, line
-from leafkey.apps.handheld.screens.style import SMALL, SMALL_BOLD, TITLE, Tone
 from leafkey.core.language import _
 from leafkey.presentation.palette import GREEN, INK, MIST, PAPER, SOFT_INK
 from leafkey.recognition.identification import percent

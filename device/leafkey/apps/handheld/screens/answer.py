@@ -4,7 +4,16 @@ from dataclasses import dataclass, replace
 
 from PIL import Image
 
-from leafkey.apps.handheld.screens.canvas import END, MIDDLE, Box, Canvas
+from leafkey.apps.handheld.screens.canvas import (
+    BODY,
+    END,
+    HEADLINE,
+    MIDDLE,
+    SMALL,
+    Box,
+    Canvas,
+    Tone,
+)
 from leafkey.apps.handheld.screens.frame import (
     HEADING_HEIGHT,
     MARGIN,
@@ -13,7 +22,6 @@ from leafkey.apps.handheld.screens.frame import (
     draw_heading,
 )
 from leafkey.apps.handheld.screens.icons import Icon
-from leafkey.apps.handheld.screens.style import BODY, HEADLINE, SMALL, Tone
 from leafkey.apps.handheld.screens.tree_name import Name, draw_name
 from leafkey.core.language import _
 from leafkey.presentation.palette import INK, MIST, PAPER, RULE, SOFT_INK

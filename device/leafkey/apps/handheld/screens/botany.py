@@ -5,10 +5,19 @@ from enum import Enum
 
 from PIL import Image
 
-from leafkey.apps.handheld.screens.canvas import MIDDLE, START, Box, Canvas
+from leafkey.apps.handheld.screens.canvas import (
+    BODY,
+    MIDDLE,
+    SMALL,
+    SMALL_BOLD,
+    START,
+    TITLE,
+    Box,
+    Canvas,
+    Tone,
+)
 from leafkey.apps.handheld.screens.frame import MARGIN, ScreenContent, draw_heading
 from leafkey.apps.handheld.screens.icons import Icon, Stroke
-from leafkey.apps.handheld.screens.style import BODY, SMALL, SMALL_BOLD, TITLE, Tone
 from leafkey.apps.handheld.screens.tree_name import Name, draw_name
 from leafkey.core.language import N_, _
 from leafkey.presentation.palette import AMBER, GREEN, INK, MIST, RULE, SOFT_INK

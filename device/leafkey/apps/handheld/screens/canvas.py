@@ -1,16 +1,52 @@
-"""Drawing in units that are pixels on the small panels, and grow with a larger display."""
+"""The handheld's canvas and text styles, in units that are pixels on the small panels."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from leafkey.apps.handheld.screens.icons import GRID, PEN, Icon, Stroke
-from leafkey.presentation.palette import INK, PAPER, Colour
+from leafkey.presentation.palette import (
+    AMBER,
+    AMBER_TINT,
+    GREEN,
+    GREEN_TINT,
+    INK,
+    MIST,
+    PAPER,
+    RED,
+    RED_TINT,
+    Colour,
+)
 from leafkey.presentation.typesetting import LEADING, Type, lettering, text_width, typeset
+
+
+class Tone(Enum):
+    """A strong colour, and a tint on which it can be read."""
+
+    PLAIN = (INK, MIST)
+    GOOD = (GREEN, GREEN_TINT)
+    DOUBT = (AMBER, AMBER_TINT)
+    BAD = (RED, RED_TINT)
+
+    def __init__(self, strong: Colour, tint: Colour) -> None:
+        self.strong = strong
+        self.tint = tint
+
+
+SMALLEST = 11
+"""The size to which text shrinks rather than be cut. Only a long name or translation needs it."""
+HEADLINE = Type(26, SMALLEST, bold=True)
+TITLE = Type(18, SMALLEST, bold=True)
+LABEL = Type(19, SMALLEST, bold=True)
+BODY = Type(17, SMALLEST)
+SMALL = Type(15, SMALLEST)
+SMALL_BOLD = Type(15, SMALLEST, bold=True)
+
 
 HEIGHT = 240
 NARROWEST, WIDEST = 240, 427

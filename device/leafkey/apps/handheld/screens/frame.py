@@ -8,10 +8,9 @@ from typing import ClassVar
 
 from PIL import Image
 
-from leafkey.apps.handheld.screens.canvas import END, Box, Canvas
+from leafkey.apps.handheld.screens.canvas import END, SMALL, SMALL_BOLD, TITLE, Box, Canvas, Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys, draw_keys
-from leafkey.apps.handheld.screens.style import SMALL, SMALL_BOLD, TITLE, Tone
 from leafkey.core.language import _, current_language
 from leafkey.presentation.palette import GREEN, INK, PAPER, RULE, SOFT_INK, Colour
 from leafkey.presentation.typesetting import Type

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from leafkey.apps.handheld.screens.canvas import MIDDLE, Box, Canvas
+from leafkey.apps.handheld.screens.canvas import MIDDLE, SMALL_BOLD, SMALLEST, Box, Canvas
 from leafkey.apps.handheld.screens.icons import Icon
-from leafkey.apps.handheld.screens.style import SMALL_BOLD, SMALLEST
 from leafkey.presentation.palette import GREEN, INK, MIST, PAPER, RULE, Colour
 from leafkey.presentation.typesetting import Type
 

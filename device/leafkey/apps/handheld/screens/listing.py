@@ -1,14 +1,17 @@
-"""A list with one row chosen: every menu, the finds, the species and the status."""
+"""The screens that scroll through choices: a list of rows, and the fields of a date."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from PIL import Image
 
-from leafkey.apps.handheld.screens.canvas import END, Box, Canvas
+from leafkey.apps.handheld.screens.canvas import END, LABEL, MIDDLE, SMALL, Box, Canvas, Tone
 from leafkey.apps.handheld.screens.frame import ScreenContent, draw_heading
 from leafkey.apps.handheld.screens.icons import Icon
-from leafkey.apps.handheld.screens.style import LABEL, SMALL, Tone
-from leafkey.presentation.palette import GREEN, INK, PAPER, RULE, SOFT_INK
+from leafkey.core.language import N_, _
+from leafkey.presentation.palette import GREEN, INK, MIST, PAPER, RULE, SOFT_INK
+from leafkey.presentation.typesetting import Type
+from leafkey.presentation.wording import month
 
 ROWS = 4
 PICTURE_SIZE = (38, 38)
@@ -84,3 +87,38 @@ def _draw_row(canvas: Canvas, box: Box, row: Row, chosen: bool) -> None:
         detail = canvas.shortened(line, row.detail, style) if row.sample else row.detail
         canvas.text(line, detail, style, soft)
     canvas.text(label, row.label, replace(LABEL, italic=row.italic_label), ink)
+
+
+DIGITS = Type(28, 16, bold=True)
+# Each field's name, and its place from the middle of the screen: left, top and width.
+FIELDS = {
+    "year": (N_("Year"), -108, 20, 86),
+    "month": (N_("Month"), -16, 20, 66),
+    "day": (N_("Day"), 56, 20, 52),
+    "hour": (N_("Hour"), -60, 92, 52),
+    "minute": (N_("Minute"), 8, 92, 52),
+}
+
+
+@dataclass(frozen=True)
+class Dial(ScreenContent):
+    time: datetime
+    field: str
+    zone: str
+
+    def draw(self, canvas: Canvas, box: Box) -> None:
+        body = draw_heading(canvas, box, _("Date and time"), _(FIELDS[self.field][0]))
+        middle = body.x + body.width / 2
+        for field, (_name, left, top, width) in FIELDS.items():
+            place, chosen = Box(middle + left, body.y + top, width, 44), field == self.field
+            number = getattr(self.time, field)
+            value = month(number) if field == "month" else f"{number:02}"
+            canvas.fill(place, GREEN if chosen else MIST, 8)
+            canvas.text(place, value, DIGITS, PAPER if chosen else INK, MIDDLE)
+            if chosen:
+                canvas.icon(place._replace(y=place.y - 31), Icon.UP, 16, GREEN, pen=4)
+                canvas.icon(place._replace(y=place.y + 31), Icon.DOWN, 16, GREEN, pen=4)
+        canvas.text(Box(middle - 8, body.y + 90, 16, 44), ":", DIGITS, INK, MIDDLE)
+        weekdays = _("Monday Tuesday Wednesday Thursday Friday Saturday Sunday").split()
+        caption = f"{weekdays[self.time.weekday()]}, {self.zone}"
+        canvas.text(body.take_bottom(26)[0], caption, SMALL, SOFT_INK, MIDDLE)

@@ -1,12 +1,12 @@
-"""A few words in the middle of the screen: a question, a fault, or a long step's progress."""
+"""A few words in the middle of the screen: a question, a fault, progress, or a QR code's text."""
 
 from dataclasses import dataclass
 
-from leafkey.apps.handheld.screens.canvas import MIDDLE, Box, Canvas
-from leafkey.apps.handheld.screens.frame import MARGIN, ScreenContent, draw_bar
+from leafkey.apps.handheld.screens.canvas import BODY, MIDDLE, SMALL_BOLD, Box, Canvas, Tone
+from leafkey.apps.handheld.screens.frame import MARGIN, ScreenContent, draw_bar, draw_heading
 from leafkey.apps.handheld.screens.icons import Icon
-from leafkey.apps.handheld.screens.style import BODY, Tone
 from leafkey.presentation.palette import GREEN, INK
+from leafkey.presentation.sketch import qr_image
 from leafkey.presentation.typesetting import Type
 
 BADGE, SMALL_BADGE = 56, 30
@@ -38,3 +38,25 @@ class Message(ScreenContent):
         title, text = group.take_top(title_height, 4)
         canvas.text(title, self.title, TITLE, INK, MIDDLE)
         canvas.text(text, self.text, BODY, INK, MIDDLE)
+
+
+LINE_HEIGHT = 16
+
+
+@dataclass(frozen=True)
+class QrCode(ScreenContent):
+    """A code that holds `text`, with up to two lines beneath it for those who must type."""
+
+    title: str
+    page: str
+    text: str
+    lines: tuple[str, ...]
+
+    def draw(self, canvas: Canvas, box: Box) -> None:
+        words, place = draw_heading(canvas, box, self.title, self.page).take_bottom(2 * LINE_HEIGHT)
+        code = qr_image(self.text, round(place.height * canvas.scale))
+        # Pixel for pixel, since a resampled code is blurred.
+        canvas.picture(place.centre(*(side / canvas.scale for side in code.size)), code)
+        for text in self.lines:
+            line, words = words.take_top(LINE_HEIGHT)
+            canvas.text(line.inset(MARGIN)._replace(y=line.y - 1), text, SMALL_BOLD, across=MIDDLE)

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from leafkey.apps.handheld.screens.canvas import MIDDLE, Box, Canvas
+from leafkey.apps.handheld.screens.canvas import MIDDLE, SMALL, SMALL_BOLD, TITLE, Box, Canvas, Tone
 from leafkey.apps.handheld.screens.frame import MARGIN, ScreenContent
 from leafkey.apps.handheld.screens.icons import Icon
-from leafkey.apps.handheld.screens.style import SMALL, SMALL_BOLD, TITLE, Tone
 from leafkey.botany.characters import UNKNOWN
 from leafkey.presentation.character_drawings import state_image
 from leafkey.presentation.palette import AMBER, GREEN, INK, PAPER, RULE, SOFT_INK

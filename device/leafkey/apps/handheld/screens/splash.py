@@ -4,10 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from leafkey.apps.handheld.screens.canvas import MIDDLE, Box, Canvas
+from leafkey.apps.handheld.screens.canvas import BODY, MIDDLE, Box, Canvas
 from leafkey.apps.handheld.screens.frame import ScreenContent
 from leafkey.apps.handheld.screens.icons import Stroke
-from leafkey.apps.handheld.screens.style import BODY
 from leafkey.core.language import _
 from leafkey.presentation.palette import GREEN, PAPER, SOFT_INK
 from leafkey.presentation.typesetting import Type

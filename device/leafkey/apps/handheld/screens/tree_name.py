@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from leafkey.apps.handheld.screens.canvas import Box, Canvas
-from leafkey.apps.handheld.screens.style import BODY, HEADLINE
+from leafkey.apps.handheld.screens.canvas import BODY, HEADLINE, Box, Canvas
 from leafkey.botany.trees import common_name, tree_named
 from leafkey.presentation.palette import INK, SOFT_INK
 

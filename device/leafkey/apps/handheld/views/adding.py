@@ -8,14 +8,14 @@ from leafkey.apps.handheld.context import AppContext
 from leafkey.apps.handheld.examination import Examination, Shot, examine
 from leafkey.apps.handheld.preview import Preview
 from leafkey.apps.handheld.screens.aiming import Aiming
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import Row
 from leafkey.apps.handheld.screens.message import Message
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.apps.handheld.verdicts import doubt, first_name, safe_name
-from leafkey.apps.handheld.views.choices import Choice, Choices
+from leafkey.apps.handheld.views.dialogues import Choice, Choices
 from leafkey.apps.handheld.views.questions import Show
 from leafkey.apps.handheld.views.view import Back, Destination, Task, View
 from leafkey.apps.handheld.views.viewfinder import Viewfinder, try_picture

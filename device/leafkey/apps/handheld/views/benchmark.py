@@ -7,19 +7,18 @@ from functools import partial
 from PIL import Image
 
 from leafkey.apps.handheld.context import AppContext
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import Row
 from leafkey.apps.handheld.screens.message import Message
-from leafkey.apps.handheld.screens.style import Tone
-from leafkey.apps.handheld.views.choices import Choice, Choices
-from leafkey.apps.handheld.views.dialogue import tell
+from leafkey.apps.handheld.views.dialogues import Choice, Choices, tell
 from leafkey.apps.handheld.views.view import Back, Destination, View
 from leafkey.apps.handheld.workers import Lane
 from leafkey.core.arrays import Picture
+from leafkey.core.errors import HardwareError
 from leafkey.core.language import _
 from leafkey.hardware.camera import CameraState
-from leafkey.hardware.errors import HardwareError
 
 MARKS = {
     True: (Icon.TICK, Tone.GOOD),

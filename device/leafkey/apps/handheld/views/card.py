@@ -17,9 +17,8 @@ from leafkey.apps.handheld.screens.frame import ScreenContent
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import PICTURE_SIZE
 from leafkey.apps.handheld.screens.tree_name import Name
-from leafkey.apps.handheld.views.choices import Choice, Choices
+from leafkey.apps.handheld.views.dialogues import Choice, Choices, Pages, in_pages, numbered
 from leafkey.apps.handheld.views.naming import name_row
-from leafkey.apps.handheld.views.pages import Pages, in_pages, numbered
 from leafkey.apps.handheld.views.view import Destination, Task, View
 from leafkey.botany.character_table import states_of
 from leafkey.botany.tree_facts import poison_warning
@@ -35,8 +34,7 @@ from leafkey.presentation.explain.species import (
 )
 from leafkey.presentation.explain.words import describe_species
 from leafkey.presentation.wording import leaves
-from leafkey.recognition.flora.flora import Flora
-from leafkey.recognition.flora.species import Species
+from leafkey.recognition.flora.flora import Flora, Species
 
 
 def open_card(context: AppContext, flora: Flora, name: Name) -> Destination:

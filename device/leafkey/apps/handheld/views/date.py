@@ -5,8 +5,8 @@ from datetime import datetime
 from functools import partial
 
 from leafkey.apps.handheld.context import AppContext
-from leafkey.apps.handheld.screens.dial import FIELDS, Dial
 from leafkey.apps.handheld.screens.keys import Keys
+from leafkey.apps.handheld.screens.listing import FIELDS, Dial
 from leafkey.apps.handheld.views.view import Back, Destination, Task, View
 from leafkey.core.language import _
 from leafkey.hardware.clock import EARLIEST, LATEST

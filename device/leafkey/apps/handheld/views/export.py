@@ -6,13 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from leafkey.apps.handheld.context import AppContext
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import Row
 from leafkey.apps.handheld.screens.message import Message
-from leafkey.apps.handheld.screens.style import Tone
-from leafkey.apps.handheld.views.choices import Choice, Choices
-from leafkey.apps.handheld.views.dialogue import Dialogue, tell
+from leafkey.apps.handheld.views.dialogues import Choice, Choices, Dialogue, tell
 from leafkey.apps.handheld.views.survey import finds
 from leafkey.apps.handheld.views.view import Back, Destination, Task, View
 from leafkey.apps.handheld.workers import Lane

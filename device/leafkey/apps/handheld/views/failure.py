@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from leafkey.apps.handheld.context import AppContext
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.message import Message
-from leafkey.apps.handheld.screens.style import Tone
-from leafkey.apps.handheld.views.dialogue import Dialogue, ask_before_loss
+from leafkey.apps.handheld.views.dialogues import Dialogue, ask_before_loss
 from leafkey.apps.handheld.views.export import export_menu
 from leafkey.apps.handheld.views.finds import open_finds
 from leafkey.apps.handheld.views.menu import MainMenu

@@ -8,15 +8,20 @@ from PIL import Image
 from leafkey.apps.handheld.context import AppContext
 from leafkey.apps.handheld.preview import close_up
 from leafkey.apps.handheld.screens.answer import PHOTO_SIZE, Record
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import ROWS, Listing, Row
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.apps.handheld.verdicts import first_name, guesses, name_of
-from leafkey.apps.handheld.views.choices import Choice, Choices, first_in_view
-from leafkey.apps.handheld.views.correction import choose_correction
-from leafkey.apps.handheld.views.dialogue import ask_before_loss, tell
+from leafkey.apps.handheld.views.dialogues import (
+    Choice,
+    Choices,
+    ask_before_loss,
+    first_in_view,
+    tell,
+)
+from leafkey.apps.handheld.views.naming import choose_correction
 from leafkey.apps.handheld.views.view import Back, Destination, Task, View
 from leafkey.apps.handheld.workers import Lane
 from leafkey.core.errors import PictureError

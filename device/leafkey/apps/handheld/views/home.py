@@ -8,9 +8,9 @@ from leafkey.apps.handheld.context import AppContext
 from leafkey.apps.handheld.examination import Examination, examine
 from leafkey.apps.handheld.preview import Preview
 from leafkey.apps.handheld.screens.aiming import GUESS_SIZE, Aiming, Guess
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.apps.handheld.verdicts import doubt, name_of
 from leafkey.apps.handheld.views.finds import open_finds

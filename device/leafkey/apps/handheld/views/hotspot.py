@@ -4,9 +4,9 @@ import time
 from concurrent.futures import Future
 
 from leafkey.apps.handheld.context import AppContext
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.keys import Keys
-from leafkey.apps.handheld.screens.qr_code import QrCode
-from leafkey.apps.handheld.screens.style import Tone
+from leafkey.apps.handheld.screens.message import QrCode
 from leafkey.apps.handheld.views.view import Back, Destination, Home, Task, View
 from leafkey.apps.handheld.workers import Lane
 from leafkey.core.language import _

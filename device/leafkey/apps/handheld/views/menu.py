@@ -9,8 +9,8 @@ from leafkey.apps.handheld.screens.listing import Row
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.apps.handheld.views.benchmark import Benchmarking
 from leafkey.apps.handheld.views.card import open_card
-from leafkey.apps.handheld.views.choices import Choice, Choices
 from leafkey.apps.handheld.views.date import SettingDate
+from leafkey.apps.handheld.views.dialogues import Choice, Choices
 from leafkey.apps.handheld.views.export import export_menu, share_menu
 from leafkey.apps.handheld.views.finds import open_finds
 from leafkey.apps.handheld.views.hotspot import open_hotspot

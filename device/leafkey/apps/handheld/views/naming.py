@@ -1,4 +1,4 @@
-"""Picking one of hundreds of names with two scroll keys.
+"""Picking one of hundreds of names with two scroll keys, for a lesson or to correct a find.
 
 A long list is parted, like an encyclopaedia, into four runs of the alphabet that fit on one screen,
 and each of those again. So the presses grow with the logarithm of its length.
@@ -10,17 +10,19 @@ from functools import partial
 from typing import NamedTuple
 
 from leafkey.apps.handheld.context import AppContext
-from leafkey.apps.handheld.known_names import KnownNames
+from leafkey.apps.handheld.known_names import KnownNames, distinct, known_names
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.listing import ROWS, Row
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.screens.tree_name import Name
-from leafkey.apps.handheld.views.choices import Choice, Choices
-from leafkey.apps.handheld.views.dialogue import tell
-from leafkey.apps.handheld.views.view import Destination, View
-from leafkey.botany.trees import name_words
+from leafkey.apps.handheld.verdicts import Ranked, first_name, name_of
+from leafkey.apps.handheld.views.dialogues import Choice, Choices, tell
+from leafkey.apps.handheld.views.view import Destination, Task, View
+from leafkey.botany.trees import genus_of, name_words
 from leafkey.core.language import _
 from leafkey.presentation.wording import sentence
+from leafkey.recognition.identification import Status
+from leafkey.storage.journal.find import worth_offering
 
 Pick = Callable[[Name], Destination]
 
@@ -127,3 +129,40 @@ def _runs(
     firsts = [start, *(letters(cut, cut) for cut in cuts)]
     lasts = [*(letters(cut - 1, cut) for cut in cuts), end]
     return list(zip(runs, firsts, lasts, strict=True))
+
+
+def choose_correction(
+    context: AppContext, answer: Ranked, save: Pick, present: Name | None = None
+) -> Destination:
+    """Offers the recent choices, the other candidates and their genus, and then every name.
+
+    `present` is the name that is being corrected, if it is not the answer's own.
+    """
+    title, wrong = _("Which is it?"), present or first_name(answer)
+
+    def pick(name: Name) -> Destination:
+        if name in context.chosen_names:
+            context.chosen_names.remove(name)
+        context.chosen_names.appendleft(name)
+        return save(name)
+
+    def show(names: KnownNames) -> View:
+        # If a named species is wrong, the next ones are not negligible, however small they were.
+        is_named = answer.status is Status.IDENTIFIED
+        likely = list(
+            map(name_of, answer.candidates if is_named else worth_offering(answer.candidates))
+        )
+        if likely and (genus := genus_of(likely[0].scientific)):
+            likely.append(Name(genus.name))
+        choices = [
+            Choice(
+                name_row(name, icon=Icon.CLOCK if name in names.recent else Icon.LEAF),
+                partial(pick, name),
+            )
+            for name in distinct([*names.recent, *likely])
+            if not wrong or name.scientific != wrong.scientific
+        ]
+        choices += ways_to_a_name(context, title, names, pick, _("Save"))
+        return Choices(context, title, choices)
+
+    return Task(_("Opening"), partial(known_names, context), show)

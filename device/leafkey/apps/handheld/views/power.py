@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from leafkey.apps.handheld.context import AppContext
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.message import Message
-from leafkey.apps.handheld.screens.style import Tone
-from leafkey.apps.handheld.views.dialogue import ask_before_loss
+from leafkey.apps.handheld.views.dialogues import ask_before_loss
 from leafkey.apps.handheld.views.view import Back, Destination, Stop, Task, Unsaved, View
 from leafkey.apps.handheld.workers import Lane
 from leafkey.core.keys import Key

@@ -6,11 +6,11 @@ from functools import partial
 from leafkey.apps.handheld.context import AppContext
 from leafkey.apps.handheld.preview import Preview
 from leafkey.apps.handheld.screens.aiming import Aiming
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import Row
-from leafkey.apps.handheld.screens.style import Tone
-from leafkey.apps.handheld.views.choices import Choice, Choices
+from leafkey.apps.handheld.views.dialogues import Choice, Choices
 from leafkey.apps.handheld.views.view import Back, Destination, Home, Task, View
 from leafkey.apps.handheld.views.viewfinder import Viewfinder
 from leafkey.apps.handheld.workers import Lane

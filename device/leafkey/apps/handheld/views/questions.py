@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 from leafkey.apps.handheld.context import AppContext
 from leafkey.apps.handheld.examination import Examination
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import PICTURE_SIZE, Row
 from leafkey.apps.handheld.screens.question import STOP, Asking
-from leafkey.apps.handheld.screens.style import Tone
-from leafkey.apps.handheld.views.choices import Choice, Choices
+from leafkey.apps.handheld.views.dialogues import Choice, Choices
 from leafkey.apps.handheld.views.view import Back, Destination, View
 from leafkey.botany.characters import Question, question, statement
 from leafkey.core.language import _

@@ -10,18 +10,17 @@ from PIL import Image
 from leafkey.apps.handheld.context import AppContext
 from leafkey.apps.handheld.examination import MAX_LEAVES, Examination
 from leafkey.apps.handheld.screens.answer import PHOTO_SIZE, Answer, Named, NamedToGenus, Unsure
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import Row
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.apps.handheld.verdicts import doubt, first_name, name_of, ranking, safe_name
 from leafkey.apps.handheld.views.adding import AnotherLeaf, choose_leaf_to_take_out
 from leafkey.apps.handheld.views.card import open_candidates
-from leafkey.apps.handheld.views.choices import Choice, Choices
-from leafkey.apps.handheld.views.correction import choose_correction
-from leafkey.apps.handheld.views.dialogue import ask_before_loss
+from leafkey.apps.handheld.views.dialogues import Choice, Choices, ask_before_loss
 from leafkey.apps.handheld.views.finds import find_name
+from leafkey.apps.handheld.views.naming import choose_correction
 from leafkey.apps.handheld.views.questions import (
     Questions,
     ask_last_again,

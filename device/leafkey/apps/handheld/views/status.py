@@ -5,11 +5,10 @@ from functools import partial
 from importlib.metadata import version
 
 from leafkey.apps.handheld.context import AppContext
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.listing import Row
-from leafkey.apps.handheld.screens.style import Tone
-from leafkey.apps.handheld.views.choices import Choice, Choices
-from leafkey.apps.handheld.views.dialogue import tell
+from leafkey.apps.handheld.views.dialogues import Choice, Choices, tell
 from leafkey.apps.handheld.views.view import Destination
 from leafkey.apps.handheld.views.viewfinder import NO_PICTURE
 from leafkey.core.language import N_, _

@@ -8,7 +8,7 @@ from functools import partial
 from leafkey.apps.handheld.context import AppContext
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.listing import Row
-from leafkey.apps.handheld.views.choices import Choice, Choices
+from leafkey.apps.handheld.views.dialogues import Choice, Choices
 from leafkey.apps.handheld.views.view import Destination, Home, Task
 from leafkey.apps.handheld.workers import Lane
 from leafkey.core.language import _, ngettext

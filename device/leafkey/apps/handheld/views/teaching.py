@@ -1,34 +1,68 @@
 """Teaching the device a species from a few of its leaves, and undoing that."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
-from leafkey.apps.handheld.compressed_pictures import CompressedPictures, compress
+import cv2
+import numpy as np
+
 from leafkey.apps.handheld.context import AppContext
+from leafkey.apps.handheld.examination import refuse_unfit
 from leafkey.apps.handheld.known_names import KnownNames, known_names
-from leafkey.apps.handheld.pooling import refuse_unfit
 from leafkey.apps.handheld.preview import Preview
 from leafkey.apps.handheld.screens.aiming import Aiming
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.listing import Row
 from leafkey.apps.handheld.screens.message import Message
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.apps.handheld.views.adding import OddLeaf
-from leafkey.apps.handheld.views.choices import Choice, Choices
-from leafkey.apps.handheld.views.dialogue import ask_before_loss, tell
+from leafkey.apps.handheld.views.dialogues import Choice, Choices, ask_before_loss, tell
 from leafkey.apps.handheld.views.naming import ways_to_a_name
 from leafkey.apps.handheld.views.view import Back, Destination, Home, Task, Unsaved, View
 from leafkey.apps.handheld.views.viewfinder import Viewfinder, try_picture
 from leafkey.apps.handheld.workers import Lane
+from leafkey.core.arrays import Picture
 from leafkey.core.language import _, ngettext
 from leafkey.learning.lesson_check import other_tree
 from leafkey.presentation.wording import date_and_time, leaves
 from leafkey.recognition.repeats import Fingerprint
 from leafkey.storage.library import Lesson
 from leafkey.vision.segmentation.segment import find_leaf
+
+# Well above the quality at which a photo is finally kept, so that this step does not show.
+QUALITY = 98
+
+
+def compress(picture: Picture) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+
+
+class CompressedPictures(Sequence[Picture]):
+    """A sequence of pictures held as JPEGs, each decoded only as it is asked for."""
+
+    def __init__(self, jpegs: Iterable[bytes]) -> None:
+        self._jpegs = tuple(jpegs)
+
+    def __len__(self) -> int:
+        return len(self._jpegs)
+
+    @overload
+    def __getitem__(self, index: int) -> Picture: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "CompressedPictures": ...
+
+    def __getitem__(self, index: int | slice) -> "Picture | CompressedPictures":
+        if isinstance(index, slice):
+            return CompressedPictures(self._jpegs[index])
+        return np.asarray(
+            cv2.imdecode(np.frombuffer(self._jpegs[index], np.uint8), cv2.IMREAD_COLOR)
+        )
+
 
 # Enough for a species, and all that a Zero 2 W should hold at once. A lesson can be repeated.
 MAX_LEAVES = 5

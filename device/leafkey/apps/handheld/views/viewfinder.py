@@ -10,11 +10,11 @@ from typing import TypeVar
 from leafkey.apps.handheld.context import AppContext
 from leafkey.apps.handheld.preview import Preview, preview_of, read_preview
 from leafkey.apps.handheld.screens.aiming import PICTURE_SIZE, Aiming
+from leafkey.apps.handheld.screens.canvas import Tone
 from leafkey.apps.handheld.screens.frame import ScreenContent
 from leafkey.apps.handheld.screens.icons import Icon
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.message import Message
-from leafkey.apps.handheld.screens.style import Tone
 from leafkey.apps.handheld.views.view import Destination, Stop, Task, View
 from leafkey.apps.handheld.workers import Lane
 from leafkey.botany import catalogue

@@ -22,7 +22,7 @@ from leafkey.apps.handheld.screens.icons import Stroke
 from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.apps.handheld.verdicts import doubt, ranking
-from leafkey.apps.handheld.views.pages import Pages, in_pages, numbered
+from leafkey.apps.handheld.views.dialogues import Pages, in_pages, numbered
 from leafkey.apps.handheld.views.view import Destination, Task
 from leafkey.botany import catalogue
 from leafkey.botany.character_table import states_of

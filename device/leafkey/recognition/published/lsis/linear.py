@@ -14,9 +14,8 @@ from sklearn.svm import SVC
 
 from leafkey.core.arrays import Floats, Integers
 from leafkey.core.errors import FloraError
-from leafkey.recognition.methods.calibration import calibrated, fit_calibration
+from leafkey.recognition.methods.calibration import calibrated, fit_calibration, kernel_trials
 from leafkey.recognition.methods.method import Arrays, Classifier, Examples, stored
-from leafkey.recognition.published.kernel import kernel_trials
 from leafkey.vision.descriptors.description import Description
 
 _BLOCK = 4096

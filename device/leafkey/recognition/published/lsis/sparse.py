@@ -8,8 +8,7 @@ from sklearn.decomposition import MiniBatchDictionaryLearning
 from sklearn.exceptions import ConvergenceWarning
 
 from leafkey.core.arrays import Floats, Integers
-from leafkey.recognition.methods.method import Arrays, stored
-from leafkey.recognition.methods.vectors import unit
+from leafkey.recognition.methods.method import Arrays, stored, unit
 from leafkey.recognition.published.lsis.ilbp import CODES, PATCH_SCALES, dense_patches
 from leafkey.recognition.published.lsis.pyramid import COLUMNS, ROWS, as_bytes, cell_numbers, pool
 

@@ -8,11 +8,15 @@ from sklearn.svm import SVC
 
 from leafkey.core.arrays import Floats, Integers
 from leafkey.margin.distance import SequenceBank, Weights
-from leafkey.margin.packing import pack_sequences, unpack_sequences
+from leafkey.margin.median import pack_sequences, unpack_sequences
 from leafkey.margin.sequence import Symbols
-from leafkey.recognition.methods.calibration import Scorer, calibrated, fit_calibration
+from leafkey.recognition.methods.calibration import (
+    Scorer,
+    calibrated,
+    fit_calibration,
+    kernel_trials,
+)
 from leafkey.recognition.methods.method import Arrays, Classifier, Examples, Method, stored
-from leafkey.recognition.published.kernel import kernel_trials
 from leafkey.recognition.published.outlines.vectors import calibrated_method, group_starts
 from leafkey.vision.descriptors.description import MARGIN
 from leafkey.vision.descriptors.teeth import WEIGHTS

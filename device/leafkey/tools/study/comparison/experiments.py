@@ -14,7 +14,7 @@ from leafkey.learning.dataset import Dataset, Sample
 from leafkey.learning.evaluation.results import Results
 from leafkey.learning.evaluation.splits import Split, at_random, by_folds, usual_pictures
 from leafkey.learning.evaluation.trial import evaluate_together, tested_samples
-from leafkey.learning.training.batch import describe_files
+from leafkey.learning.training.describing import describe_files
 from leafkey.learning.training.trainer import training_recipe, training_samples
 from leafkey.margin.sequence import CURVATURE, is_evident
 from leafkey.recognition.methods.method import Method

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from leafkey.hardware import watchdog as watchdog_module
-from leafkey.hardware.watchdog import Watchdog
+from leafkey.core import process
+from leafkey.core.process import Watchdog
 
 
 @pytest.mark.parametrize("abstract", [False, True])
@@ -16,9 +16,7 @@ def test_systemd_hears_of_readiness_and_of_life_a_few_times_a_timeout(
     name = f"@{uuid.uuid4()}" if abstract else "notify"
     monkeypatch.setenv("NOTIFY_SOCKET", name)
     monkeypatch.setenv("WATCHDOG_USEC", "20000000")
-    monkeypatch.setattr(
-        watchdog_module, "time", SimpleNamespace(monotonic=iter(range(99)).__next__)
-    )
+    monkeypatch.setattr(process, "time", SimpleNamespace(monotonic=iter(range(99)).__next__))
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK) as systemd:
         systemd.bind(name.replace("@", "\0"))
         watchdog = Watchdog()
