@@ -59,10 +59,11 @@ def check_upgrade(pc):
 
 
 def check_answer(pc):
-    pc.run("ln -sf /scenes/Ilex.bgr /run/scene")
-    pc.await_words("Holly", "answer")
-    pc.run("until journalctl -u leafkey-kiosk | grep -iE 'Ilex|holly'; do sleep 1; done")
-    passed("a drawn holly leaf is named on the screen and in the log")
+    pc.run("ln -sf /scenes/Acer.bgr /run/scene")
+    pc.await_words("Norway Maple", "answer")
+    pc.run("until journalctl -u leafkey-kiosk | grep 'Acer platanoides'; do sleep 1; done")
+    assert finds(pc)[0]["status"] == "identified", finds(pc)[0]
+    passed("a drawn maple leaf is named on the screen and in the log")
 
 
 def check_console(pc):
@@ -120,7 +121,7 @@ def slow_the_card(pc):
 def cut_once_acknowledged(pc):
     count = len(finds(pc)) + 1
     slow_the_card(pc)
-    pc.run("ln -sf /scenes/Acer.bgr /run/scene")
+    pc.run("ln -sf /scenes/Ilex.bgr /run/scene")
     return await_api(pc, "latest?limit=100", rf'"find": ?{count}\b')["results"]
 
 

@@ -120,9 +120,9 @@ def check_handheld_hotspot(pc, join_text):
     code = re.search(r"Code: (\d+)", press(pc, "ok", "Code"))[1]
     url, curl = scan_handheld(pc), f"{PHONE} {CURL} --max-time 120 -L -b /run/jar -c /run/jar"
     join(pc, join_text)
-    assert "Holly" not in pc.run(f"{curl} {url}")
+    assert "Maple" not in pc.run(f"{curl} {url}")
     form = f"-d code={code} -d password=a-long-password"
-    assert "Holly" in pc.run(f"{curl} {form} {url}owner/sign-in >/dev/null; {curl} {url}")
+    assert "Maple" in pc.run(f"{curl} {form} {url}owner/sign-in >/dev/null; {curl} {url}")
     passed("the handheld's menu raises it, and its code lets a phone set a password and see finds")
 
     press(pc, "", "Identify")

@@ -54,12 +54,12 @@ END
     in_root newcomer --offline <<'END'
 cd ~
 wheel/bin/python -c 'import cv2; from leafkey.specimens import draw_specimen
-cv2.imwrite("leaf.jpg", draw_specimen("Ilex aquifolium").picture)'
+cv2.imwrite("leaf.jpg", draw_specimen("Acer platanoides").picture)'
 echo -e 'board = "headless"\ncamera.source = "leaf.jpg"' >no-pi.toml
 for way in wheel sdist git; do
     leafkey=$way/bin/leafkey
-    $leafkey identify leaf.jpg --explain $way-why | grep 'Ilex aquifolium'
-    $leafkey kiosk --camera leaf.jpg --data $way-data --port 0 --json | grep 'Ilex aquifolium'
+    $leafkey identify leaf.jpg --explain $way-why | grep 'leaf.jpg: Acer platanoides'
+    $leafkey kiosk --camera leaf.jpg --data $way-data --port 0 --json | grep 'identified.*Acer platanoides'
     LEAFKEY_SETTINGS=no-pi.toml $leafkey doctor
     /see-demo $leafkey demo
     $leafkey bench | tail -n 1
