@@ -1,11 +1,22 @@
 """The handheld's trial, on the disk that `boot.sh zero` left in the folder that is given."""
 
+import csv
+import json
 import re
 import sys
 import time
 from pathlib import Path
 
-from tests.trials.machine import COUNTED_CLOCK, Machine, new_disk, passed, run_handheld, wait_for
+from tests.benchmarks.handheld import MOST_MB
+from tests.trials.machine import (
+    COUNTED_CLOCK,
+    Machine,
+    new_disk,
+    not_checked,
+    passed,
+    run_handheld,
+    wait_for,
+)
 
 # qemu has no Zero 2 W, but a 3 A+ has the same processor and memory.
 ZERO = "-M raspi3ap -dtb zero.dtb -drive file=disk.qcow2,if=sd -serial null -serial chardev:shell"
@@ -20,6 +31,10 @@ GPIO_SET, GPIO_LEVELS = 0x3F20001C, 0x3F200034
 BUTTON_PINS, BACKLIGHT_PIN = (5, 6, 16, 24), 13
 MEASURED_SECONDS = 30
 PID = "$(systemctl show -P MainPID leafkey-handheld)"
+# The maple is saved after a look at why. The holly is green beneath, and leathery.
+SAVE_MAPLE, SAVE_HOLLY = "ok,up,back,ok", "ok,up,ok,down,down,ok,ok"
+# The only warnings of the benchmark that emulation explains.
+SLOW_CLOCK = "too little time to try|other programs were using the processor"
 
 
 def backlight_is_on(zero):
@@ -29,7 +44,7 @@ def backlight_is_on(zero):
 def check_service(zero):
     # qemu has no pull-up resistors, so the buttons would read as held down.
     zero.wires(f"writel {GPIO_SET} {sum(1 << pin for pin in BUTTON_PINS)}")
-    zero.run("systemctl is-system-running --wait || systemctl --failed")
+    zero.run("systemctl is-system-running --wait || { systemctl --failed; exit 1; }")
     total = int(zero.run("grep MemTotal /proc/meminfo").split()[-2]) / 1024
     wait_for(lambda: backlight_is_on(zero), "the backlight")
     lines = zero.run("cat /sys/kernel/debug/gpio")
@@ -60,30 +75,67 @@ def check_sleep(zero):
         test $(systemctl show -P NRestarts leafkey-handheld) = 0
         systemctl stop leafkey-handheld
     """)
-    passed(f"the viewfinder's peak memory is {peak:.0f} MiB")
+    check_memory(peak, "the viewfinder")
+
+
+def check_memory(mebibytes, what):
+    assert mebibytes * 2**20 <= MOST_MB * 1e6, f"{what} takes {mebibytes:.0f} MiB"
+    passed(f"{what} takes {mebibytes:.0f} MiB at the peak, within the goal of {MOST_MB} MB")
 
 
 def check_finds(zero):
-    peak = run_handheld(zero, "ok,up,back,ok,ok,ok")
+    peak = run_handheld(zero, f"{SAVE_MAPLE},{SAVE_HOLLY}")
     assert zero.run("ls /var/lib/leafkey/photos/*/*.jpg | wc -l") == "2"
-    passed(f"naming two leaves, showing why and saving them takes {peak:.0f} MiB at the peak")
+    zero.run("runuser -u leafkey -- leafkey export --format csv --output /tmp/finds.csv")
+    rows = csv.DictReader(zero.run("cat /tmp/finds.csv").splitlines())
+    found = [(row["species"], row["status"], row["answers"]) for row in rows]
+    assert found == [
+        ("Acer platanoides", "identified", ""),
+        ("Ilex aquifolium", "identified", "underside=green | feel=leathery"),
+    ], found
+    passed("a maple is named from its picture, a holly after two questions, and both are saved")
+    check_memory(peak, "that")
 
 
-def measure(zero, command, statuses="0"):
-    script = f"/usr/bin/time -qf %M {command} 2>&1 || [[ $? = [{statuses}] ]]"
-    *report, kilobytes = zero.run(script).splitlines()
-    print(*report, sep="\n")
-    passed(f"`{command}` takes {int(kilobytes) / 1024:.0f} MiB at the peak")
-    return "\n".join(report)
-
-
-def check_commands(zero):
-    report = measure(zero, "leafkey doctor")
-    assert "Zero 2 W" in report and "2 find(s)" in report
-    # This clock is the host's, so the 10 ms may be missed. `.ci/arm64 count` holds that limit.
-    report = measure(zero, "leafkey bench", statuses="01")
-    assert "neon" in report and "Targets, in CPU time" in report
+def check_log(zero):
+    """The handheld survives most faults, so only its log shows them."""
+    log = zero.run("journalctl --quiet --output cat --identifier leafkey --identifier time")
+    assert re.fullmatch(r"peak=\d+", log), log
     zero.run("! journalctl -k | grep -i 'out of memory'")
+    passed("the service has logged no fault, and the kernel has not run out of memory")
+
+
+def measure(zero, command):
+    """A command's exit status, its output, and its peak memory in MiB."""
+    script = f"/usr/bin/time -qf %M {command} 2>&1 && echo 0 || echo $?"
+    report, kilobytes, status = zero.run(script).rsplit("\n", 2)
+    print(report)
+    return int(status), report, int(kilobytes) / 1024
+
+
+def check_doctor(zero):
+    status, report, peak = measure(zero, "leafkey doctor")
+    assert status == 0 and "Zero 2 W" in report and "2 find(s)" in report
+    check_memory(peak, "`leafkey doctor`, which finds no fault,")
+
+
+def check_bench(zero):
+    """Holds the benchmark to all but its times, which are the emulator's."""
+    status, _, peak = measure(zero, "leafkey bench --save /tmp/bench.json")
+    run = json.loads(zero.run("cat /tmp/bench.json"))
+    assert status == int(not run["passed"])
+    assert "motifs_neon" in run["cells_a_second"], run["cells_a_second"]
+    assert all(re.search(SLOW_CLOCK, warning) for warning in run["warnings"]), run["warnings"]
+    for name, limit in run["paper"].items():
+        assert limit["value"], f"{name} was not measured"
+        claim = f"{name}: {limit['value']:.1f} of {limit['limit']} {limit['unit']}"
+        if limit["unit"] == "ms":
+            not_checked(f"{claim}, in emulated time, which says nothing about a Pi")
+        else:
+            assert limit["passed"], claim
+            passed(claim)
+    not_checked("the targets in CPU time; `.ci/arm64 count` holds the goals in instructions")
+    passed(f"`leafkey bench` runs to its end with NEON, and takes {peak:.0f} MiB at the peak")
 
 
 def check_buttons(folder):
@@ -121,7 +173,9 @@ def main(folder):
         check_service(zero)
         check_sleep(zero)
         check_finds(zero)
-        check_commands(zero)
+        check_doctor(zero)
+        check_bench(zero)
+        check_log(zero)
     check_buttons(folder)
 
 

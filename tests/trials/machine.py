@@ -19,6 +19,10 @@ def passed(claim):
     print(f"{time.strftime('%T')}  ok  {claim}", flush=True)
 
 
+def not_checked(what):
+    print(f"{time.strftime('%T')}  NOT CHECKED  {what}", flush=True)
+
+
 def wait_for(condition, what):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := condition()):
@@ -42,16 +46,8 @@ class Machine:
     def __init__(self, folder, program, options, kernel_options):
         self.folder = folder
         self._command = [
-            *(
-                program,
-                "-accel",
-                "tcg,thread=single",
-                "-nic",
-                "none",
-                "-display",
-                "none",
-                "-no-reboot",
-            ),
+            *(program, "-accel", "tcg,thread=single"),
+            *("-nic", "none", "-display", "none", "-no-reboot"),
             *("-kernel", "kernel", "-initrd", "initrd", "-append", f"{KERNEL} {kernel_options}"),
             *("-chardev", "socket,id=shell,path=shell,logfile=shell.log,logappend=on"),
             *("-qmp", "unix:monitor", "-qtest", "unix:wires", "-qtest-log", "none"),
