@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -160,6 +161,15 @@ def site(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     yield tmp_path
     sys.modules.pop("picamera2", None)
+
+
+@pytest.mark.parametrize("library", ["numpy", "cv2", "PIL"])
+def test_a_broken_library_is_named_and_does_not_crash_the_command(tmp_path, library):
+    (tmp_path / f"{library}.py").write_text("raise ImportError('half installed')")
+    command = [sys.executable, "-c", "from leafkey.cli import main; main(['doctor'])"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert f"{library} cannot be imported (half installed)" in done.stdout
+    assert (done.returncode, done.stderr) == (1, "")
 
 
 def test_a_broken_picamera2_is_reported_with_the_real_error(site):

@@ -9,7 +9,6 @@ import platform
 import sys
 from pathlib import Path
 
-from leafkey.hardware.pi_camera import OUTDATED, is_outdated
 from leafkey.tools.doctor.finding import Finding, Level
 
 REINSTALL = "run the installer again"
@@ -33,6 +32,8 @@ def check_libraries() -> Finding:
         except Exception as error:
             cause = " ".join(str(error).split())[:200]
             return Finding(f"{name} cannot be imported ({cause}); {REINSTALL}", Level.FAIL)
+    from leafkey.hardware.pi_camera import OUTDATED, is_outdated
+
     if "picamera2" in modules and is_outdated(modules["picamera2"]):
         return Finding(OUTDATED, Level.FAIL)
     return Finding(
