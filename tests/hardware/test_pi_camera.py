@@ -184,15 +184,24 @@ def test_a_broken_import_is_reported_as_itself_not_as_a_missing_camera(rig, tmp_
         PiSensor(parse_settings().camera)
 
 
-def test_an_unforeseen_error_is_logged_once_and_retried(caplog):
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (KeyError("Model"), "the camera gives no picture"),
+        (TimeoutError(), "the camera gives no picture"),
+        (OSError(19, "No such device"), "the camera failed (No such device)"),
+        (RuntimeError("Failed to start"), "the camera failed (Failed to start)"),
+    ],
+)
+def test_an_unforeseen_error_is_put_plainly_logged_once_and_retried(caplog, error, message):
     attempts = []
 
     def open_sensor():
         attempts.append(1)
-        raise KeyError("Model")
+        raise error
 
     camera = LiveCamera(open_sensor, retry_after=0.001)
     wait_for(lambda: len(attempts) > 5)
-    assert "KeyError" in camera.status.detail
+    assert camera.status.detail == f"{message}; check its cable"
     camera.close()
-    assert caplog.text.count("the camera failed") == 1
+    assert [record.exc_info[1] for record in caplog.records] == [error]

@@ -137,13 +137,10 @@ class LiveCamera:
         self._changed.notify_all()
 
     def _report_fault(self, error: Exception) -> None:
-        foreseen = isinstance(error, HardwareError)
-        cause = getattr(error, "strerror", "") or repr(error)
-        unforeseen = _("the camera failed ({cause}); check its cable").format(cause=cause)
-        detail = str(error) if foreseen else unforeseen
-        status = CameraStatus(CameraState.MISSING, detail)
+        status = CameraStatus(CameraState.MISSING, _fault_message(error))
         if status != self._status:
-            log.warning("%s", detail, exc_info=None if foreseen else error)
+            foreseen = isinstance(error, HardwareError)
+            log.warning("%s", status.detail, exc_info=None if foreseen else error)
         with self._changed:
             self._status = status
             self._publish(None)
@@ -153,3 +150,14 @@ class LiveCamera:
             self._in_driver_since = None
             self._changed.wait_for(lambda: self._closed or condition(), timeout)
             self._in_driver_since = time.monotonic()
+
+
+def _fault_message(error: Exception) -> str:
+    """The words that a user sees for a driver's error. The log has its traceback."""
+    match error:
+        case HardwareError():
+            return str(error)
+        # The system and picamera2 give their causes in words. Other errors speak of code.
+        case OSError(strerror=str(cause)) | RuntimeError(args=[str(cause)]):
+            return _("the camera failed ({cause}); check its cable").format(cause=cause)
+    return _("the camera gives no picture; check its cable")
