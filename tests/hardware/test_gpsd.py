@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from leafkey.core.position import Position
 from leafkey.core.settings import parse_settings
 from leafkey.hardware.clock import FixedClock, Moment, TimeSource
-from leafkey.hardware.position import Fix, GpsdLocator, open_locator, read_fix
+from leafkey.hardware.position import GpsdLocator, open_locator, read_fix
 from tests.hardware.fake_gpsd import FakeGpsd
 from tests.hardware.waiting import wait_for
 
@@ -35,7 +36,7 @@ def locator(gpsd, clock):
 def test_a_fix_gives_the_place_and_the_time(gpsd, locator, clock):
     gpsd.accept()
     gpsd.report(**KEW, time="2026-06-14T09:30:00.000Z")
-    assert wait_for(lambda: locator.fix) == Fix(51.4787, -0.2956, 9.5, 4.2)
+    assert wait_for(lambda: locator.fix) == Position(51.4787, -0.2956, 9.5, 4.2)
     assert locator.status == "fix, within 4 m"
     wait_for(lambda: clock.now().trusted)
     assert clock.now() == Moment(datetime(2026, 6, 14, 9, 30, tzinfo=UTC), TimeSource.GPS)
@@ -72,7 +73,7 @@ def test_rubbish_is_passed_over(gpsd, locator, clock):
         gpsd.report(**KEW, time=time)
     gpsd.report(mode=[3], lat={}, lon="x")
     gpsd.report(mode=2, lat=1, lon=2, altMSL=3)
-    wait_for(lambda: locator.fix == Fix(1, 2))
+    wait_for(lambda: locator.fix == Position(1, 2))
     assert not clock.now().trusted
 
 

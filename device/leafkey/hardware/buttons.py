@@ -86,11 +86,11 @@ class GpioButtons:
                 # In the order that they happened, however late this thread is.
                 edges = (edge for line in lines for edge in line.read_edge_events())
                 for edge in sorted(edges, key=lambda edge: edge.timestamp_ns):
-                    self._take(edge)
+                    self._handle_edge(edge)
                 if not ready:
                     self._report_holds()
 
-    def _take(self, edge: "EdgeEvent") -> None:
+    def _handle_edge(self, edge: "EdgeEvent") -> None:
         pin = edge.line_offset
         key = self._keys[pin]
         if edge.event_type is edge.Type.RISING_EDGE:
@@ -125,7 +125,10 @@ class GpioButtons:
 
 
 def _request(chip: Path, pin: int) -> "LineRequest":
-    """One request a pin, so that a pin in use can be named. A press is a rising edge."""
+    """Claims one pin as an input, on which a press is a rising edge.
+
+    Each pin has its own request, so that a pin in use can be named.
+    """
     import gpiod
     from gpiod.line import Bias, Direction, Edge
 

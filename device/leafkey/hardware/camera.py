@@ -40,6 +40,7 @@ class Rotation:
         self._degrees = degrees
 
     def apply(self, picture: Picture) -> Picture:
+        """The picture, turned upright."""
         code = _OPENCV_CODES.get(self._degrees)
         return picture if code is None else cv2.rotate(picture, code)
 
@@ -50,9 +51,9 @@ class Frame:
 
     picture: Picture
     time: float
-    """Seconds on the camera's own clock, which never runs backwards."""
+    """When it was taken, in seconds on the camera's own clock, which never runs backwards."""
     is_photo: bool = False
-    """It comes from a picture file, and so need not show what the last frame showed."""
+    """Whether it comes from a picture file, and so need not show what the last frame showed."""
 
 
 class CameraState(StrEnum):
@@ -62,7 +63,7 @@ class CameraState(StrEnum):
     RUNNING = "running"
     PAUSED = "paused"
     MISSING = "missing"
-    """Absent, failing or silent for some seconds. The camera keeps trying by itself."""
+    """It is absent, failing or has been silent for some seconds, and keeps trying by itself."""
     STUCK = "stuck"
     """Its driver has hung, and only a new process can free it."""
     ENDED = "ended"
@@ -100,7 +101,7 @@ class Camera(Protocol):
         """A frame that has not been read before, or None if none comes in `timeout` seconds."""
 
     def pause(self) -> None:
-        """Saves power until `resume`. Returns at once."""
+        """Stops taking frames until `resume`, to save power. It returns at once."""
 
     def resume(self) -> None:
         """Starts taking frames again after `pause`."""

@@ -51,5 +51,5 @@ def open_camera(source: str | None, settings: Settings, *, endless: bool = False
 
 
 def _natural_order(path: Path) -> str:
-    """Puts leaf2 before leaf10."""
+    """A sort key that puts leaf2 before leaf10."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), path.name.casefold())

@@ -76,7 +76,7 @@ class FixedClock:
 
 
 class Clock:
-    """The real `Timekeeper`, which remembers a time that it is told as the instant of this boot.
+    """The real `Timekeeper`. Once it is told the time, it remembers when the board booted.
 
     That is immune to jumps of the system clock, needs no privilege, and outlives a restart of the
     service but not of the board.
@@ -136,7 +136,7 @@ class Clock:
         return (self._root / "proc/sys/kernel/random/boot_id").read_text().strip()
 
     def _rtc_agrees(self, system: datetime) -> bool:
-        """A Pi 5's clock chip restarts from 1970 unless it has a battery."""
+        """Whether a clock chip has the system's time. A Pi 5's needs a battery to keep it."""
         try:
             chip = int((self._root / "sys/class/rtc/rtc0/since_epoch").read_text())
         except (OSError, ValueError):
@@ -145,6 +145,7 @@ class Clock:
 
 
 def _uptime() -> float:
+    """The seconds since the computer booted."""
     # Linux's monotonic clock stops while a laptop sleeps. Other systems have nothing better.
     return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
 

@@ -18,12 +18,14 @@ from leafkey.hardware.screen import rgb565
 ACTIVE_CONSOLE = Path("/sys/class/tty/tty0/active")
 # The one that systemd/leafkey-console.service keeps free of text.
 OUR_CONSOLE = b"tty1"
+DIMMED_BRIGHTNESS = 0.3
+FBIOBLANK, UNBLANK = 0x4611, 0
 
 
 class ConsoleWatch:
     """A thread that tells `on_switch` whether our console is in front, each time that changes."""
 
-    def __init__(self, on_switch: Callable[[bool], None], active: Path = ACTIVE_CONSOLE) -> None:
+    def __init__(self, on_switch: Callable[[bool], None], active: Path) -> None:
         self._on_switch = on_switch
         self._active = active.open("rb", buffering=0)
         self._stop, self._stopped = socket.socketpair()
@@ -49,12 +51,8 @@ class ConsoleWatch:
         self._on_switch(self._active.read().strip() == OUR_CONSOLE)
 
 
-DIMMED = 0.3
-FBIOBLANK, UNBLANK = 0x4611, 0
-
-
 class FramebufferScreen:
-    """Fits an image of any size to the display, between black bars.
+    """A `Screen` that fits an image of any size to the display, between black bars.
 
     Given `active_console`, the kernel's file that names the console in front, it leaves the
     display to a login on another console, and draws again on return.
@@ -135,7 +133,7 @@ class FramebufferScreen:
         if self._blanked:
             image = Image.new("RGB", self.size)
         elif self._dimmed:
-            image = image.point(lambda level: round(level * DIMMED))
+            image = image.point(lambda level: round(level * DIMMED_BRIGHTNESS))
         if image.size != self.size:
             image = ImageOps.pad(image, self.size, Image.Resampling.BILINEAR)
         pixels = rgb565(image).tobytes() if self._depth == 16 else image.tobytes("raw", "BGRX")

@@ -34,14 +34,14 @@ class Health:
     system: str | None = None
     governor: str | None = None
     temperature: float | None = None
-    """In degrees Celsius."""
+    """The processor's temperature, in degrees Celsius."""
     undervoltage: Alarm | None = None
     throttled: Alarm | None = None
     free_bytes: int | None = None
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What needs attention, each with its remedy."""
+        """A message for each thing that needs attention, with its remedy."""
         warnings = []
         if self.undervoltage is Alarm.NOW:
             warnings.append(_("the voltage is low; charge the battery or use a stronger supply"))
@@ -88,7 +88,7 @@ def _system(root: Path) -> str:
 
 
 def _free_bytes(folder: Path) -> int | None:
-    """On the disk where `folder` is, or would be made."""
+    """The free space on the disk where `folder` is, or would be made."""
     for candidate in (folder, *folder.absolute().parents):
         try:
             return shutil.disk_usage(candidate).free
@@ -98,6 +98,7 @@ def _free_bytes(folder: Path) -> int | None:
 
 
 def _firmware_flags() -> int | None:
+    """The flags of `vcgencmd get_throttled`, or None if it gives none."""
     try:
         reply = subprocess.run(
             ["vcgencmd", "get_throttled"], capture_output=True, timeout=FIRMWARE_TIMEOUT_SECONDS

@@ -34,10 +34,10 @@ class Host(Protocol):
         """The top folder of a USB stick, which is safe to pull once the context has ended."""
 
     def start_hotspot(self) -> Hotspot:
-        """Raises the Wi-Fi hotspot, in place of any network that the device had joined."""
+        """Turns on the Wi-Fi hotspot, in place of any network that the device had joined."""
 
     def stop_hotspot(self) -> None:
-        """Lowers the hotspot."""
+        """Turns off the hotspot."""
 
 
 def is_service() -> bool:
@@ -46,12 +46,12 @@ def is_service() -> bool:
 
 
 def open_host() -> Host:
-    """The real host under leafkey's own units, or else a stand-in, lest a trial halt a laptop."""
+    """The real host under leafkey's own units, or else a stand-in that cannot halt a laptop."""
     return SystemHost() if is_service() else PretendHost()
 
 
 class PretendHost:
-    """A stand-in `Host` that notes each request. A folder can play the stick."""
+    """A stand-in `Host` that notes each request, and takes a folder for the stick."""
 
     def __init__(self, stick: Path | None = None) -> None:
         self.stick = stick
@@ -80,6 +80,8 @@ class PretendHost:
 
 
 class SystemHost:
+    """The real `Host`, which asks systemd and udisks."""
+
     def power_off(self) -> None:
         run_command(_("cannot power off: {cause}"), "systemctl", "--no-ask-password", "poweroff")
 

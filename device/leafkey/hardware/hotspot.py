@@ -1,4 +1,4 @@
-"""The device's own Wi-Fi network, which systemd/hotspot.sh raises through NetworkManager."""
+"""The device's own Wi-Fi network, which systemd/hotspot.sh starts through NetworkManager."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,7 +32,7 @@ class Hotspot:
 
 
 def start_hotspot() -> Hotspot:
-    """Raises the hotspot, and returns once phones can join it."""
+    """Turns on the hotspot, and returns once phones can join it."""
     failure = _("cannot start the hotspot: {cause}")
     run_command(failure, "systemctl", "--no-ask-password", "start", UNIT)
     try:
@@ -45,6 +45,6 @@ def start_hotspot() -> Hotspot:
 
 
 def stop_hotspot() -> None:
-    """Lowers the hotspot. NetworkManager then rejoins any network that it knows."""
+    """Turns off the hotspot. NetworkManager then rejoins any network that it knows."""
     failure = _("cannot stop the hotspot: {cause}")
     run_command(failure, "systemctl", "--no-ask-password", "stop", UNIT)

@@ -39,7 +39,7 @@ class Sensor(Protocol):
 
 
 class LiveCamera:
-    """Only its own thread touches the driver, so no caller can be frozen by one."""
+    """A `Camera` whose driver runs on a thread of its own, so that a hang freezes no caller."""
 
     live = True
 
@@ -111,11 +111,11 @@ class LiveCamera:
                     try:
                         self._stream(sensor)
                     except Exception as error:
-                        # Said before closing, which is where a driver hangs.
+                        # Reported before closing, which is where a driver hangs.
                         self._report_fault(error)
             except Exception as error:
                 self._report_fault(error)
-            self._rest_until(lambda: False, self._retry_after)
+            self._wait_until(lambda: False, self._retry_after)
 
     def _stream(self, sensor: Sensor) -> None:
         while not self._closed:
@@ -128,11 +128,11 @@ class LiveCamera:
                     self._publish(None if self._paused or self._closed else frame)
             sensor.stop()
             self._status = CameraStatus(CameraState.PAUSED, sensor.name)
-            self._rest_until(lambda: not self._paused)
+            self._wait_until(lambda: not self._paused)
             self._status = CameraStatus(CameraState.STARTING, sensor.name)
 
     def _publish(self, frame: Frame | None) -> None:
-        """With None, forgets the last frame: it may show a leaf that has since been put down."""
+        """Makes `frame` the newest. None forgets the last, whose leaf may have been put down."""
         self._latest, self._unread = frame, frame is not None
         self._changed.notify_all()
 
@@ -145,7 +145,8 @@ class LiveCamera:
             self._status = status
             self._publish(None)
 
-    def _rest_until(self, condition: Callable[[], bool], timeout: float | None = None) -> None:
+    def _wait_until(self, condition: Callable[[], bool], timeout: float | None = None) -> None:
+        """Waits for `condition`, or for `close`. The wait does not count as a hang."""
         with self._changed:
             self._in_driver_since = None
             self._changed.wait_for(lambda: self._closed or condition(), timeout)

@@ -34,7 +34,7 @@ def import_drivers() -> tuple[Any, Any]:
 
 
 def is_outdated(picamera2: Any) -> bool:
-    """Whether it cannot give up on a silent camera. The module does not know its own version."""
+    """Whether picamera2 is too old to give up on a silent camera. It states no version."""
     return not hasattr(picamera2.Picamera2, "cancel_all_and_flush")
 
 
@@ -57,7 +57,10 @@ LEAF_EXPOSURE = 1.5
 
 
 class PiSensor:
-    """Configured once: switching modes fragments the memory that camera buffers need."""
+    """The `Sensor` on the Pi's camera connector.
+
+    It is configured once, since switching modes fragments the memory that camera buffers need.
+    """
 
     def __init__(self, settings: CameraSettings) -> None:
         picamera2, libcamera = import_drivers()
@@ -138,7 +141,10 @@ def _acquire(picamera2: Any) -> Any:
 
 
 def _release_half_open(camera: Any) -> None:
-    """picamera2 frees the camera early in `close`, which may then trip on what was never made."""
+    """Frees what a failed constructor had opened.
+
+    picamera2 frees the camera early in `close`, which may then fail on what was never made.
+    """
     with suppress(Exception):
         camera.close()
     # Or its destructor would release the camera again, under whoever has it by then.
@@ -150,7 +156,7 @@ def _release_half_open(camera: Any) -> None:
 
 
 def _explain(error: BaseException) -> str:
-    """picamera2 wraps most failures in one RuntimeError, with the real one as its cause."""
+    """The message for a failure to open the camera, whose cause picamera2 wraps in another."""
     while cause := error.__cause__ or error.__context__:
         error = cause
     if isinstance(error, PermissionError):
@@ -165,6 +171,7 @@ def _explain(error: BaseException) -> str:
 def _controls(
     offered: Container[str], settings: CameraSettings, libcamera: Any
 ) -> dict[str, object]:
+    """libcamera's controls for the frame rate, the exposure and any autofocus."""
     exposure = LEAF_EXPOSURE + settings.exposure
     controls: dict[str, object] = {"FrameRate": FRAME_RATE, "ExposureValue": exposure}
     if "AfMode" not in offered:

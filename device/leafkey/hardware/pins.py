@@ -16,7 +16,7 @@ from leafkey.core.settings.boards import SPI0_MISO
 
 @functools.cache
 def header_pins() -> Any:
-    """The process's one pin factory.
+    """The process's one gpiozero pin factory.
 
     It is always lgpio, since gpiozero's silent fallbacks do not work on a Pi 5, unless
     GPIOZERO_PIN_FACTORY asks for another, such as `mock`.

@@ -6,51 +6,13 @@ import threading
 import time
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 from leafkey.core.errors import HardwareError
 from leafkey.core.language import N_, _, pgettext
 from leafkey.core.position import Position
 from leafkey.core.settings import Settings
 from leafkey.hardware.clock import Timekeeper, TimeSource
-
-Fix: TypeAlias = Position
-
-
-class Locator(Protocol):
-    """A source of the device's position."""
-
-    @property
-    def fix(self) -> Fix | None:
-        """The present position. Never an old one, which would put a find under the wrong tree."""
-
-    @property
-    def status(self) -> str:
-        """A few words for a status screen."""
-
-    def close(self) -> None:
-        """Stops listening to the receiver."""
-
-
-class FixedLocator:
-    """A stand-in `Locator` that stays at one place or, with none, has no receiver."""
-
-    def __init__(self, fix: Fix | None = None) -> None:
-        self.fix = fix
-
-    @property
-    def status(self) -> str:
-        return describe_fix(self.fix) if self.fix else _("no GPS")
-
-    def close(self) -> None:
-        pass
-
-
-def describe_fix(fix: Fix) -> str:
-    if fix.accuracy is None:
-        return pgettext("GPS position", "fix")
-    return _("fix, within {metres} m").format(metres=round(fix.accuracy))
-
 
 WATCH = b'?WATCH={"enable":true,"json":true}\n'
 MAX_LINE_BYTES = 65_536
@@ -69,6 +31,42 @@ CONNECTING, UNREACHABLE = N_("connecting"), N_("gpsd is not running")
 NO_RECEIVER, SEARCHING = N_("no receiver"), N_("searching")
 
 
+class Locator(Protocol):
+    """A source of the device's position."""
+
+    @property
+    def fix(self) -> Position | None:
+        """The present position, and never an old one, which would misplace a find."""
+
+    @property
+    def status(self) -> str:
+        """A few words for a status screen."""
+
+    def close(self) -> None:
+        """Stops listening to the receiver."""
+
+
+class FixedLocator:
+    """A stand-in `Locator` that stays at one place or, with none, has no receiver."""
+
+    def __init__(self, fix: Position | None = None) -> None:
+        self.fix = fix
+
+    @property
+    def status(self) -> str:
+        return describe_fix(self.fix) if self.fix else _("no GPS")
+
+    def close(self) -> None:
+        pass
+
+
+def describe_fix(fix: Position) -> str:
+    """A few words that say how accurate a fix is."""
+    if fix.accuracy is None:
+        return pgettext("GPS position", "fix")
+    return _("fix, within {metres} m").format(metres=round(fix.accuracy))
+
+
 def open_locator(settings: Settings, clock: Timekeeper) -> Locator:
     """A listener to gpsd, which also sets `clock`, or a locator with no fix if GPS is off."""
     gpsd = settings.gpsd
@@ -76,7 +74,10 @@ def open_locator(settings: Settings, clock: Timekeeper) -> Locator:
 
 
 class GpsdLocator:
-    """Listens on its own thread, reconnects for ever, and sets `clock` from each fix."""
+    """A `Locator` that listens to gpsd on its own thread, and sets `clock` from each fix.
+
+    It reconnects for ever. `fresh_for` and `retry_after` are in seconds.
+    """
 
     def __init__(
         self,
@@ -89,14 +90,14 @@ class GpsdLocator:
         self._clock = clock
         self._fresh_for = fresh_for
         self._retry_after = retry_after
-        self._last: tuple[Fix, float] | None = None
+        self._last: tuple[Position, float] | None = None
         self._without_fix = CONNECTING
         self._connection: socket.socket | None = None
         self._closed = threading.Event()
         threading.Thread(target=self._run, name="gpsd", daemon=True).start()
 
     @property
-    def fix(self) -> Fix | None:
+    def fix(self) -> Position | None:
         last = self._last
         return last[0] if last and time.monotonic() - last[1] < self._fresh_for else None
 
@@ -135,9 +136,9 @@ class GpsdLocator:
                 except (ValueError, RecursionError):
                     continue
                 if isinstance(report, dict) and report.get("class") == "TPV":
-                    self._take(report)
+                    self._handle_report(report)
 
-    def _take(self, report: dict[str, Any]) -> None:
+    def _handle_report(self, report: dict[str, Any]) -> None:
         self._without_fix = SEARCHING
         if report.get("mode") not in (MODE_2D, MODE_3D) or report.get("status") in UNMEASURED:
             self._last = None
@@ -148,7 +149,7 @@ class GpsdLocator:
                 self._clock.set(datetime.fromisoformat(report["time"]), TimeSource.GPS)
 
 
-def read_fix(report: dict[str, Any]) -> Fix | None:
+def read_fix(report: dict[str, Any]) -> Position | None:
     """The position in a time-position-velocity report, of which any field may be absent."""
 
     def number(key: str, low: float, high: float) -> float | None:
@@ -161,4 +162,4 @@ def read_fix(report: dict[str, Any]) -> Fix | None:
     if latitude is None or longitude is None or latitude == longitude == 0:
         return None
     altitude = number("altMSL", *ALTITUDE_METRES) if report.get("mode") == MODE_3D else None
-    return Fix(latitude, longitude, altitude, number("eph", *ACCURACY_METRES))
+    return Position(latitude, longitude, altitude, number("eph", *ACCURACY_METRES))

@@ -60,11 +60,12 @@ class Recording:
 
 
 def play_video(path: Path, rotation: Rotation | None = None) -> Recording:
+    """A recording of every frame of a video file."""
     return _recording_of(_video_frames(path), path.name, rotation)
 
 
 def play_pictures(paths: Sequence[Path], rotation: Rotation | None = None) -> Recording:
-    """A film in which each picture lies still for two seconds."""
+    """A recording in which each picture file lies still for two seconds."""
     held = (picture for picture in readable_pictures(paths) for _ in range(FRAMES_PER_STILL))
     frames = (
         Frame(picture, number * STILL_FRAME_SECONDS, is_photo=True)
@@ -74,7 +75,7 @@ def play_pictures(paths: Sequence[Path], rotation: Rotation | None = None) -> Re
 
 
 def readable_pictures(paths: Sequence[Path]) -> Iterator[Picture]:
-    """Skips a damaged file with a warning, but raises if there is nothing else."""
+    """Each picture in turn. A damaged file is skipped with a warning, unless all are damaged."""
     failures = 0
     for path in paths:
         try:

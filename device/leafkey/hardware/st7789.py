@@ -22,6 +22,8 @@ from leafkey.hardware.screen import rgb565
 
 
 class Command(IntEnum):
+    """The controller's command bytes."""
+
     SOFTWARE_RESET = 0x01
     SLEEP_IN = 0x10
     SLEEP_OUT = 0x11
@@ -60,14 +62,16 @@ FULL_FRAME_EVERY = 30
 
 
 class SpiBus(Protocol):
+    """The part of `spidev.SpiDev` that the panel uses."""
+
     def writebytes2(self, data: bytes) -> None:
-        """Unlike spidev's other calls, takes over 4096 bytes and lets other threads run."""
+        """Sends bytes. It alone of spidev's calls takes over 4096, and lets other threads run."""
 
     def close(self) -> None: ...
 
 
 class St7789:
-    """Sends only the rows that changed: a whole frame takes 31 ms on the wire at 40 MHz."""
+    """A `Screen` that sends only the rows that changed, as a frame takes 31 ms at 40 MHz."""
 
     def __init__(self, panel: Panel, bus: SpiBus, pins: Any) -> None:
         """Takes over `bus`. `pins` is a gpiozero pin factory."""
@@ -96,7 +100,7 @@ class St7789:
                     time.sleep(RESET_PULSE_SECONDS)
                     reset.value = level
                 time.sleep(RESET_SECONDS)
-            self._wake()
+            self._initialise()
             self._parts = parts.pop_all()
 
     def show(self, image: Image.Image) -> None:
@@ -113,23 +117,23 @@ class St7789:
         self._shown = pixels
         if before is None:
             # Lit only now: until its first frame the panel's memory holds noise.
-            self._light()
+            self._set_backlight()
 
     def dim(self, dimmed: bool) -> None:
         self._dimmed = dimmed
-        self._light()
+        self._set_backlight()
 
     def blank(self, blanked: bool) -> None:
-        """Also puts the controller to sleep, in which it keeps its memory and accepts frames."""
+        """Goes dark and puts the controller to sleep, or wakes it. Asleep, it accepts frames."""
         if blanked == self._blanked:
             return
         self._send(Command.SLEEP_IN if blanked else Command.SLEEP_OUT)
         self._blanked = blanked
         # Dark at once, but lit only when the picture is back.
         if blanked:
-            self._light()
+            self._set_backlight()
         time.sleep(SLEEP_SECONDS)
-        self._light()
+        self._set_backlight()
 
     def close(self) -> None:
         with self._parts, suppress(HardwareError):
@@ -137,7 +141,7 @@ class St7789:
                 self._send(Command.DISPLAY_OFF)
                 self._send(Command.SLEEP_IN)
 
-    def _light(self) -> None:
+    def _set_backlight(self) -> None:
         if self._backlight is None:
             return
         level = 0 if self._blanked else DIMMED if self._dimmed else 1
@@ -145,7 +149,7 @@ class St7789:
         self._backlight.frequency = BACKLIGHT_HERTZ if level == DIMMED else None
         self._backlight.value = level
 
-    def _wake(self) -> None:
+    def _initialise(self) -> None:
         self._send(Command.SOFTWARE_RESET)
         time.sleep(RESET_SECONDS)
         for register, values in REGISTERS.items():
@@ -171,6 +175,7 @@ class St7789:
 
 
 def open_panel(panel: Panel) -> St7789:
+    """The panel, opened on its SPI bus and the header's pins."""
     with ExitStack() as on_failure:
         bus = _open_bus(panel)
         on_failure.callback(bus.close)

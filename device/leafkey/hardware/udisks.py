@@ -20,7 +20,10 @@ CANNOT_UNMOUNT = N_("cannot release the USB stick: {cause}")
 
 @contextmanager
 def mounted_stick() -> Iterator[Path]:
-    """The stick's top folder. The block ends well only once all that it wrote is on the stick."""
+    """Mounts the stick, and gives its top folder.
+
+    The block ends without an error only once all that it wrote is on the stick.
+    """
     stick = _find_stick()
     device = stick["path"]
     if not stick["mountpoint"]:
@@ -48,7 +51,7 @@ def _udisks(failure: str, verb: str, device: str) -> None:
 
 
 def _find_stick() -> dict[str, Any]:
-    """The largest usable volume."""
+    """lsblk's entry for the largest USB volume that can be written."""
     volumes = list(_usb_volumes())
     if not volumes:
         raise HardwareError(_(NO_STICK))
@@ -69,7 +72,7 @@ def _mount_point(device: str) -> Path | None:
 
 
 def _usb_volumes() -> Iterator[dict[str, Any]]:
-    """Leaves out an empty card reader, and a USB disk that the system itself runs from."""
+    """lsblk's entry for each USB volume, but for an empty card reader and the system's disk."""
     columns = "NAME,PATH,TRAN,FSTYPE,SIZE,RO,MOUNTPOINT"
     failure = _("cannot look for a USB stick: {cause}")
     listing = run_command(failure, "lsblk", "--json", "--bytes", "--output", columns)

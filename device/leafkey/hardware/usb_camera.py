@@ -32,7 +32,7 @@ def find_usb_camera(number: int, links: Path = Path("/dev/v4l/by-id")) -> Path:
 
 
 class UsbSensor:
-    """Holds the device only while started, since OpenCV has no other way to stop a stream."""
+    """A `Sensor` that closes its device to stop, since OpenCV cannot otherwise end a stream."""
 
     def __init__(self, device: Path, size: tuple[int, int]) -> None:
         self.name = _("USB camera")
@@ -68,7 +68,7 @@ class UsbSensor:
         self.stop()
 
     def _unflatten(self, raw: Picture) -> Picture:
-        """OpenCV hands over as one row the bytes that it does not convert, even if they are BGR."""
+        """The picture in the one row of bytes that OpenCV gives for unconverted BGR frames."""
         width = int(self._video.get(cv2.CAP_PROP_FRAME_WIDTH))
         height = int(self._video.get(cv2.CAP_PROP_FRAME_HEIGHT))
         code = int(self._video.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF

@@ -1,4 +1,4 @@
-"""The checks in order. One that fails, however badly, does not stop the rest."""
+"""Running the checks in order. One that fails, however badly, does not stop the rest."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

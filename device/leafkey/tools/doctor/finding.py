@@ -1,4 +1,4 @@
-"""What one check found."""
+"""The result of one check."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,7 +9,7 @@ class Level(StrEnum):
 
     OK = "ok"
     NOTE = "note"
-    """Worth knowing, but the device works."""
+    """The device works, but its owner should know of this."""
     FAIL = "FAIL"
 
 
@@ -18,7 +18,7 @@ class Finding:
     """The result of checking one part of the device."""
 
     text: str
-    """One line: what was seen or, for a fault, its cause and its fix."""
+    """One line that says what was seen or, for a fault, its cause and its fix."""
     level: Level = Level.OK
 
     @property

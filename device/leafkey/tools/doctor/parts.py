@@ -34,7 +34,7 @@ CLOCK_CHIP = Path("/sys/class/rtc/rtc0")
 TEST_CARD_SECONDS = 3.0
 GPS_SECONDS = 5.0
 CAMERA_POLL_SECONDS = 0.1
-POLL_SECONDS = 0.05
+GPS_POLL_SECONDS = 0.05
 DARKEST_SCENE = 12
 
 
@@ -98,7 +98,9 @@ def check_position(settings: Settings) -> Finding:
     if not settings.gpsd.enabled:
         return Finding("no GPS; finds will have no position")
     with closing(position.open_locator(settings, FixedClock(datetime.now(UTC)))) as locator:
-        _wait(lambda: locator.fix or locator.status in (position.UNREACHABLE, position.SEARCHING))
+        _wait_for_gps(
+            lambda: locator.fix or locator.status in (position.UNREACHABLE, position.SEARCHING)
+        )
         status = locator.status
     match status:
         case position.CONNECTING | position.UNREACHABLE:
@@ -124,13 +126,14 @@ def _in_use(holder: str) -> Finding:
     return Finding(f"in use; for a full test, first run: sudo systemctl stop {holder}", Level.NOTE)
 
 
-def _wait(settled: Callable[[], object]) -> None:
+def _wait_for_gps(settled: Callable[[], object]) -> None:
     deadline = time.monotonic() + GPS_SECONDS
     while not settled() and time.monotonic() < deadline:
-        time.sleep(POLL_SECONDS)
+        time.sleep(GPS_POLL_SECONDS)
 
 
 def _test_card(size: tuple[int, int]) -> Image.Image:
+    """An image of three named bands of colour, inside a white border."""
     width, height = size
     card = Image.new("RGB", size)
     draw = ImageDraw.Draw(card)
@@ -144,6 +147,7 @@ def _test_card(size: tuple[int, int]) -> Image.Image:
 
 
 def check_storage(folder: Path) -> Finding:
+    """Checks that the data folder can be written and the journal read, and changes neither."""
     existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not os.statvfs(existing).f_flag & os.ST_RDONLY:
         # Files left by a command that was run as root stop the service from saving.

@@ -18,6 +18,8 @@ WIFI_ADAPTERS = Path("/sys/class/ieee80211")
 
 @dataclass(frozen=True)
 class Service:
+    """One of leafkey's units, with the properties that `systemctl show` gives for it."""
+
     name: str
     properties: dict[str, str]
 
@@ -27,7 +29,7 @@ class Service:
 
 
 def find_service() -> Service | None:
-    """The mode that is running, or else the one that starts at boot."""
+    """The unit that is running, or else the one that starts at boot."""
     services = []
     for unit in UNITS:
         try:
@@ -63,7 +65,7 @@ def check_service(service: Service | None, settings: Settings) -> Finding:
 
 
 def check_hotspot(service: Service | None, settings: Settings) -> Finding:
-    """Whether a hotspot could be raised. Only a kiosk that is set to keep one fails without."""
+    """Checks that a hotspot could start. Only a kiosk that is set to keep one fails without."""
     if service is None:
         return Finding("not installed")
     needed = settings.kiosk.hotspot and service.name == "leafkey-kiosk"
@@ -80,6 +82,7 @@ def check_hotspot(service: Service | None, settings: Settings) -> Finding:
 
 
 def check_boot_config(settings: Settings, file: Path = BOOT_CONFIG) -> Finding:
+    """Checks that the Pi's config.txt has the lines that the settings need."""
     needed = settings.boot_config
     if not needed or not file.exists():
         return Finding("nothing needed")

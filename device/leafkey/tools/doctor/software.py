@@ -16,7 +16,7 @@ NATIVE_MODULES = ("leafkey.native._edit", "leafkey.native._vision")
 
 
 def check_libraries() -> Finding:
-    """The installer runs this too, and keeps the old release if it fails."""
+    """Checks that each library imports. The installer keeps the old release if this fails."""
     names = ["numpy", "cv2", "PIL", "pillow_heif", "gpiozero", *NATIVE_MODULES]
     if sys.platform == "linux":
         names.append("gpiod")
@@ -53,7 +53,7 @@ def check_flora(data_folder: Path) -> Finding:
 
 
 def check_second_opinion() -> Finding:
-    """A device runs on without it, so nothing else would show that it is broken."""
+    """Checks that the `deep` network loads, since a device runs on silently without it."""
     from leafkey.recognition.deep.network import fetch_command, is_fetched, open_network
 
     if is_fetched():
@@ -65,6 +65,6 @@ def check_second_opinion() -> Finding:
 
 
 def _copies_of(package: str) -> list[Path]:
-    """In the order that Python looks for them."""
+    """The folders that hold `package`, in the order that Python looks for them."""
     places = (Path(folder, package).resolve() for folder in sys.path)
     return list(dict.fromkeys(place for place in places if (place / "__init__.py").exists()))
