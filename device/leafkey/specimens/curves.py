@@ -1,4 +1,4 @@
-"""The strokes that a leaf is drawn with.
+"""The curves that a leaf is drawn with: splines, arcs, waves and teeth.
 
 Points are complex numbers, with the leaf's base at 0 and its apex near 1j. An edge is the right
 side of a blade, from base to apex, so its outside is on the right hand.
@@ -17,7 +17,7 @@ Rng: TypeAlias = np.random.Generator
 
 
 def spline(knots: Sequence[complex] | Curve, count: int = 400) -> Curve:
-    """`count` evenly spaced points on the Catmull-Rom curve through the knots."""
+    """Returns `count` evenly spaced points on the Catmull-Rom curve through the knots."""
     through = np.asarray(knots, complex)
     padded = np.r_[2 * through[0] - through[1], through, 2 * through[-1] - through[-2]]
     a, b, c, d = (padded[i : len(padded) - 3 + i, None] for i in range(4))
@@ -29,28 +29,29 @@ def spline(knots: Sequence[complex] | Curve, count: int = 400) -> Curve:
     return even
 
 
-def bow(start: complex, end: complex, sag: float, count: int = 12) -> Curve:
-    """An arc that swells to the right of its chord by `sag` times the chord's length."""
+def arc(start: complex, end: complex, sag: float, count: int = 12) -> Curve:
+    """Returns a parabola that bulges to the right of its chord by `sag` chord lengths."""
     t = np.linspace(0, 1, count)
-    arc: Curve = start + (end - start) * (t - 4j * sag * t * (1 - t))
-    return arc
+    points: Curve = start + (end - start) * (t - 4j * sag * t * (1 - t))
+    return points
 
 
-def shaken(knots: Sequence[complex], amount: float, rng: Rng) -> Curve:
-    """The knots, each but the first and the last moved a little."""
+def jittered(knots: Sequence[complex], amount: float, rng: Rng) -> Curve:
+    """Returns the knots with Gaussian noise of deviation `amount` added to all but the ends."""
     moved = np.array(knots, complex)
     moved[1:-1] += rng.normal(0, amount, (len(moved) - 2, 2)) @ np.array([1, 1j])
     return moved
 
 
 def outward(edge: Curve) -> Curve:
+    """Returns the outward unit normal at each point of an edge."""
     tangent = np.gradient(edge)
     normal: Curve = -1j * tangent / np.abs(tangent)
     return normal
 
 
 def rippled(edge: Curve, height: float, waves: int, rng: Rng) -> Curve:
-    """The edge with the irregular waviness of a living margin. Its ends stay put."""
+    """Returns the edge with irregular waves, whose deviation is `height`. Its ends stay put."""
     swell = spline(np.arange(2 * waves + 1) + 1j * rng.normal(0, height, 2 * waves + 1), len(edge))
     wavy: Curve = (
         edge + outward(edge) * swell.imag * np.sin(np.linspace(0, np.pi, len(edge))) ** 0.5
@@ -59,7 +60,7 @@ def rippled(edge: Curve, height: float, waves: int, rng: Rng) -> Curve:
 
 
 def spaced(count: int, first: float, last: float, rng: Rng) -> Floats:
-    """`count` rising numbers from `first` to `last`, almost evenly spaced."""
+    """Returns `count` rising numbers from `first` to `last`, almost evenly spaced."""
     steps = np.r_[0, rng.uniform(0.8, 1.2, count - 1).cumsum()]
     numbers: Floats = first + (last - first) * steps / steps[-1]
     return numbers
@@ -68,7 +69,7 @@ def spaced(count: int, first: float, last: float, rng: Rng) -> Floats:
 def toothed(
     edge: Curve, at: Floats, heights: Floats, *, lean: float = 0.75, hollow: float = 1.3
 ) -> tuple[Curve, Curve]:
-    """The edge with a tooth at each share `at` of its length, and the teeth's tips.
+    """Returns the edge with a tooth at each share `at` of its length, and the teeth's tips.
 
     `lean` is the share of a tooth that its lower side takes, so 0.5 is upright. A `hollow` of 1
     gives straight sides, and more gives spines with rounded bays between them.
@@ -84,4 +85,5 @@ def toothed(
 
 
 def mirrored(curve: Curve) -> Curve:
+    """Returns the curve reflected in the midrib."""
     return -np.conj(curve)

@@ -1,10 +1,11 @@
-"""Which methods are tried on which species, and running those that are not yet done."""
+"""The experiments that repeat both papers' comparisons: which methods, species and splits."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,18 +20,49 @@ from leafkey.learning.training.trainer import training_recipe, training_samples
 from leafkey.margin.sequence import CURVATURE, is_evident
 from leafkey.recognition.methods.method import Method
 from leafkey.recognition.methods.registry import method_named
-from leafkey.tools.study.comparison.papers import FIGURES, TABLE_1
 from leafkey.tools.study.comparison.store import StoredResults, fingerprint
 from leafkey.vision.descriptors.description import MARGIN
 
 FAMILIES = (
-    ("fused", "folia", "lms-median", "lms-matching", "lms-knn", "lms-ksvm"),
+    ("fused", "margin", "folia", "lms-median", "lms-matching", "lms-knn", "lms-ksvm"),
     ("curv", "cssp", "cssp-matching", "hocs", "hocs-matching", "idsc", "idsc-matching", "cbow"),
     ("msclpq", "mscilbp", "scspm", "lsis-fusion"),
 )
 """The methods of a family are described together, and only one family is in memory at a time."""
 FEWEST_TEETH = 3
-"""That the median leaf of a toothed species shows on a side."""
+"""A species counts as toothed if its median leaf shows this many teeth on a side."""
+
+
+class PaperFigure(NamedTuple):
+    """A figure of the margin paper, with the experiment and the methods that repeat it."""
+
+    number: int
+    title: str
+    experiment: str
+    methods: tuple[str, ...]
+
+
+_MARGINS = ("lms-median", "lms-ksvm", "lms-matching", "curv", "cssp")
+FIGURES = (
+    PaperFigure(6, "Margin descriptors", "simple", _MARGINS),
+    PaperFigure(7, "Margin descriptors, toothed species", "toothed", (*_MARGINS, "cssp-matching")),
+    PaperFigure(
+        8, "Whole-leaf descriptors", "simple", ("lms-median", "folia", "cbow", "hocs", "idsc")
+    ),
+)
+
+TABLE_1 = {
+    "hocs": (0.27, 450),
+    "idsc": (15.53, 1400),
+    "cssp": (0.36, 90),
+    "lms-median": (8.71, 18),
+    "folia": (9.38, 170),
+    "hocs-matching": (111.42, 35_000),
+    "idsc-matching": (653.61, 115_000),
+    "lms-matching": (438.22, 1700),
+}
+"""The margin paper gives these milliseconds and kilobytes for each method."""
+TABLE_1_SETTING = "88 species and about 3,560 training leaves, on a 2.7 GHz Core i7"
 
 
 @dataclass(frozen=True)
@@ -38,8 +70,8 @@ class Outcome:
     """The results of a comparison, and the species that counted as toothed."""
 
     results: dict[str, dict[str, Results]]
-    """By experiment and method. `folds` and `random` are of all species; `simple` and `toothed`
-    are the margin paper's, at random."""
+    """The keys are the experiment and the method. `folds` and `random` test all species. `simple`
+    and `toothed` test the margin paper's subsets, split at random."""
     toothed: list[str]
 
 
@@ -68,7 +100,7 @@ class Comparison:
             make_folder(folder)
 
     def run(self, tell: Callable[[str], None]) -> Outcome:
-        """The outcome of all four experiments. `tell` is given a line as each step begins."""
+        """Runs all four experiments, and calls `tell` with a line as each step begins."""
         samples, compound = self._dataset.samples, self._compound()
         names = {method.name for family in self._families for method in family}
         wanted = {"simple": set(TABLE_1), "toothed": set[str]()}
@@ -97,7 +129,7 @@ class Comparison:
         )
 
     def _compound(self) -> set[str]:
-        """The species with compound leaves, by `species.csv` or else by the key's table."""
+        """Returns the species with compound leaves, by `species.csv` or else by the key's table."""
         forms = dict(self._dataset.leaf_forms)
         for name in self._dataset.species.keys() - forms.keys():
             if states := states_of(name).get("form"):
@@ -112,6 +144,7 @@ class Comparison:
     def _results(
         self, experiment: str, split: Split, methods: list[Method], family: list[Method]
     ) -> dict[str, Results]:
+        """Returns each method's stored results, after evaluating those that have none."""
         pictures = usual_pictures(split.samples, family[0].needs_leaf)
         tested, data = tested_samples(split, pictures), fingerprint(split)
         stores = {
@@ -127,6 +160,7 @@ class Comparison:
         return {name: results for name, results in found.items() if results}
 
     def _toothed(self, samples: Sequence[Sample]) -> list[str]:
+        """Returns the species whose median leaf has `FEWEST_TEETH` or more."""
         family = next(family for family in self._families if family[0].needs_leaf)
         samples = training_samples(samples, family[0])
         outcomes = describe_files([sample.path for sample in samples], training_recipe(family))

@@ -9,8 +9,13 @@ from leafkey.learning.dataset import Dataset
 from leafkey.learning.evaluation.imageclef import RUN_LENGTH, write_run
 from leafkey.learning.evaluation.results import Results, what_was_tested
 from leafkey.learning.evaluation.splits import PICTURES, usual_pictures
-from leafkey.tools.study.comparison.experiments import FEWEST_TEETH, Outcome
-from leafkey.tools.study.comparison.papers import FIGURES, TABLE_1, TABLE_1_SETTING
+from leafkey.tools.study.comparison.experiments import (
+    FEWEST_TEETH,
+    FIGURES,
+    TABLE_1,
+    TABLE_1_SETTING,
+    Outcome,
+)
 from leafkey.tools.study.report.layout import Table, rate_with_interval, write_page
 from leafkey.tools.study.report.plots import rank_curves
 
@@ -53,7 +58,7 @@ def _setting(results: Results) -> str:
 
 
 def _accuracy(folds: Mapping[str, Results], random: Mapping[str, Results]) -> Table:
-    """Whole-picture methods are tested on photographs too. Here all share the same pictures."""
+    """Returns the table of accuracy, on only those pictures that every method was tested on."""
     sort = usual_pictures(next(iter(folds.values())).samples, needs_leaf=True)
     pairs = [
         (folds[name].only(PICTURES[sort]), random[name].only(PICTURES[sort])) for name in folds
@@ -62,14 +67,14 @@ def _accuracy(folds: Mapping[str, Results], random: Mapping[str, Results]) -> Ta
         (
             by_tree.method,
             *(rate_with_interval(by_tree, rank) for rank in (1, 5)),
-            *(f"{by_chance.hits(rank).mean():.3f}" for rank in (1, 5)),
+            *(f"{at_random.hits(rank).mean():.3f}" for rank in (1, 5)),
         )
-        for by_tree, by_chance in pairs
+        for by_tree, at_random in pairs
     ]
-    by_tree, by_chance = (what_was_tested(each.summary()) for each in pairs[0])
+    by_tree, at_random = (what_was_tested(each.summary()) for each in pairs[0])
     return Table(
         f"Accuracy on {sort} pictures",
-        f"Folds: {by_tree}, with 95% intervals by tree. Random: {by_chance}.",
+        f"Folds: {by_tree}, with 95% intervals by tree. Random: {at_random}.",
         ("Method", "Folds, top-1", "Folds, top-5", "Random, top-1", "Random, top-5"),
         rows,
     )

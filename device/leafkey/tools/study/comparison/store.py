@@ -17,7 +17,7 @@ from leafkey.recognition.methods.method import Method
 
 
 def fingerprint(split: Split) -> str:
-    """Changes if a picture or its label does, but not if the data is moved or named another way."""
+    """Returns a digest that changes with a picture or its label, but not if the data is moved."""
     digest = hashlib.sha256()
     for one in split.samples:
         digest.update(ascii((one.path.name, one.species, one.plant, one.kind, one.fold)).encode())
@@ -28,14 +28,14 @@ def fingerprint(split: Split) -> str:
 
 
 class StoredResults:
-    """One method's, in one experiment."""
+    """The file that holds one method's results in one experiment."""
 
     def __init__(self, path: Path, method: Method, data_fingerprint: str) -> None:
         self._path, self._method = path, method.name
         self._key = f"{data_fingerprint} {CODE_DIGEST}"
 
     def read(self, tested: Sequence[Sample], keeps_trees_apart: bool | None) -> Results | None:
-        """None if they are missing, damaged, or from other data or code."""
+        """Returns the results, or None if they are missing, damaged, or from other data or code."""
         try:
             with self._path.open("rb") as file, np.load(file) as stored:
                 if stored["key"] != self._key:
@@ -55,6 +55,7 @@ class StoredResults:
             return None
 
     def write(self, results: Results) -> None:
+        """Stores the results, with the key of the data and the code that gave them."""
         fields = ("species", "scores", "confidences", "identified", "classify_ms", "model_bytes")
         with durable_file(self._path) as file:
             np.savez(file, key=self._key, **{name: getattr(results, name) for name in fields})

@@ -1,4 +1,4 @@
-"""Tables, and pages that hold all that they show."""
+"""Tables, and self-contained HTML pages."""
 
 import base64
 from collections.abc import Sequence
@@ -23,12 +23,15 @@ _COLOURS = {
 
 @dataclass(frozen=True)
 class Table:
+    """A table of text, for a page or the terminal."""
+
     title: str
     note: str
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
 
     def as_markdown(self) -> str:
+        """Returns the table in Markdown, with its columns aligned."""
         lines = [self.headings, *self.rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
@@ -37,6 +40,7 @@ class Table:
 
 
 def rate_with_interval(results: Results, rank: int) -> str:
+    """Returns the top-`rank` accuracy as text, with its 95% interval if it has several trees."""
     hits = results.hits(rank)
     low, high = results.interval(hits)
     # One tree resampled is the same tree, which would look like certainty.
@@ -44,6 +48,7 @@ def rate_with_interval(results: Results, rank: int) -> str:
 
 
 def write_page(path: Path, template: str, **values: object) -> None:
+    """Renders a template of this package with the values, and writes it to `path`."""
     templates = Environment(
         loader=PackageLoader("leafkey.tools.study.report"),
         autoescape=True,

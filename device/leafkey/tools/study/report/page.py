@@ -20,13 +20,15 @@ _PAIRS, _PICTURES_A_SIDE, _THUMBNAIL_SIDE = 8, 3, 200
 
 @dataclass(frozen=True)
 class Confusion:
+    """A species that was taken for another, with example pictures of both."""
+
     truth: str
     answer: str
     count: int
     mistaken: list[Sample]
-    """Pictures of `truth` that were called `answer`."""
+    """These are pictures of `truth` that were called `answer`."""
     genuine: list[Sample]
-    """Pictures of `answer`, if any were tested."""
+    """These are pictures of `answer`, if any were tested."""
 
 
 def write_report(path: Path, results: Results, summary: dict[str, Any], data_name: str) -> None:
@@ -49,7 +51,7 @@ def write_report(path: Path, results: Results, summary: dict[str, Any], data_nam
 
 
 def confusions(results: Results) -> list[Confusion]:
-    """The commonest mistakes, each shown by its most confident examples."""
+    """Returns the commonest mistakes, each shown by its most confident examples."""
     answers = results.scores.argmax(axis=1)
     given: defaultdict[tuple[str, str], list[Sample]] = defaultdict(list)
     for row in np.argsort(-results.confidences, kind="stable"):
@@ -70,6 +72,7 @@ def confusions(results: Results) -> list[Confusion]:
 
 
 def species_table(results: Results) -> Table:
+    """Returns a row for each species that was tested, with the worst first."""
     parts = [
         results.only(set(samples).__contains__)
         for name in results.species
@@ -121,7 +124,7 @@ def _overview(results: Results, summary: dict[str, Any]) -> Table:
 
 
 def _thumbnail(sample: Sample) -> bytes:
-    """Empty if the file has gone since it was described."""
+    """Returns a small JPEG, or no bytes if the file has gone since it was described."""
     try:
         picture = read_picture(sample.path)
     except PictureError:

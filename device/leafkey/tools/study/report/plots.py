@@ -18,15 +18,15 @@ _STYLES = tuple(zip(map(as_hex, PLOT_SERIES), "o^svD*", strict=True))
 
 
 def rank_curves(compared: Sequence[Results], title: str) -> bytes:
-    """Cumulative rank curves. The paper's rule for ties is dotted where it makes a difference."""
+    """Draws cumulative rank curves, and dotted ones where winning ties makes a difference."""
     axes = _axes(title, "rank", "share with the true species at this rank or better")
     tied = False
     for results, (colour, marker) in zip(compared, cycle(_STYLES)):
         rates = [results.hits(rank).mean() for rank in _RANKS]
         axes.plot(_RANKS, rates, color=colour, marker=marker, label=results.method, clip_on=False)
-        flattered = [results.hits(rank, "paper").mean() for rank in _RANKS]
-        if not np.allclose(rates, flattered, atol=0.002):
-            axes.plot(_RANKS, flattered, ":", color=colour)
+        with_ties_won = [results.hits(rank, "paper").mean() for rank in _RANKS]
+        if not np.allclose(rates, with_ties_won, atol=0.002):
+            axes.plot(_RANKS, with_ties_won, ":", color=colour)
             tied = True
         if len(compared) == 1:
             low, high = np.transpose([results.interval(results.hits(rank)) for rank in _RANKS])
@@ -39,7 +39,7 @@ def rank_curves(compared: Sequence[Results], title: str) -> bytes:
 
 
 def reliability(results: Results) -> bytes:
-    """A reliability diagram: accuracy against confidence, with each bin's count of pictures."""
+    """Draws a reliability diagram: accuracy against confidence, with each bin's count."""
     axes = _axes("Calibration", "probability given to the first candidate", "share that was right")
     axes.plot((0, 1), (0, 1), "--", color="grey", linewidth=1)
     for level in np.unique(results.confidence_bins[results.answered]):
