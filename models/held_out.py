@@ -20,6 +20,7 @@ from leafkey.recognition.belief import BeliefModel, Evidence
 from leafkey.recognition.flora.flora import Flora, Species
 from leafkey.recognition.limits import Limits
 from leafkey.recognition.methods import fused
+from leafkey.recognition.methods.fused_training import fit_fused
 from leafkey.vision.leaf import Flaw
 from models.training_sets import CREDITS, Training
 
@@ -85,7 +86,7 @@ def without(
     """The flora that the other pictures give, tried on those that are left out."""
     kept = [one for one in outcomes if not is_left_out(one)]
     examples, names = gather(kept, [outcomes[one] for one in kept], training.outsiders)
-    arrays, trees = fused.fit_fused(examples, with_margin), tree_counts(kept)
+    arrays, trees = fit_fused(examples, with_margin), tree_counts(kept)
     flora = Flora(
         name, tuple(Species(one, trees=trees[one]) for one in names), ("fused",), {}, arrays
     )

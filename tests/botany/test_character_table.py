@@ -38,7 +38,7 @@ def test_the_table_as_a_spreadsheet_saves_it_is_the_same(tmp_path):
     text = TABLE.read_text().replace(";", "; ").replace("opposite", "Opposite") + ",,\n\n"
     (path := tmp_path / "saved.csv").write_text(text, encoding="utf-8-sig", newline="\r\n")
     saved = read_character_table(path)
-    assert [vars(row) for row in saved.values()] == [vars(row) for row in shipped_table().values()]
+    assert saved == shipped_table()
 
 
 @pytest.mark.parametrize(

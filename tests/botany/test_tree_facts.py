@@ -1,7 +1,7 @@
 from leafkey.botany.field_marks import MARKS, POISONS
 from leafkey.botany.terms import Arrangement, Edge, Form, Topic
 from leafkey.botany.tree_facts import facts_of, poison_warning
-from leafkey.botany.trees import all_trees, table_rows, tree_named
+from leafkey.botany.trees import all_trees, table_cells, tree_named
 from tests.botany.test_trees import shipped_rows
 
 KNOWN = {tree.name: facts_of(tree.name) for tree in all_trees() if facts_of(tree.name)}
@@ -16,7 +16,7 @@ def test_every_code_has_words_and_all_words_are_used():
     look_alikes = [pair for facts in KNOWN.values() for pair in facts.look_alikes]
     assert all(tree_named(name).name == name for name, _ in look_alikes)
     assert {mark for _, mark in look_alikes} == set(MARKS)
-    assert {row["poison"] for row in table_rows()} == {"", *POISONS}
+    assert {poison for _, poison in table_cells("name", "poison")} == {"", *POISONS}
 
 
 def test_a_mark_agrees_with_the_rows_of_both_trees():

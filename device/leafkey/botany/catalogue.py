@@ -1,4 +1,4 @@
-"""The words for every reason, flaw and botanical trait.
+"""The words for every botanical trait, and for how two leaves differ.
 
 Each entry is a whole sentence or label with named placeholders, given in the language in force.
 Other modules decide by the codes, and never look inside these words.
@@ -22,32 +22,8 @@ from leafkey.botany.terms import (
     Topic,
 )
 from leafkey.core.language import N_, _, pgettext
-from leafkey.core.reason import Reason
-
-# `no_leaf` and the errors have no entry: their message is the text of the error behind them.
-_MESSAGES = {
-    Reason.UNKNOWN_SPECIES: N_("May not be in this flora: try another leaf"),
-    Reason.GENUS_ONLY: N_("Some kind of {genus}: check the tree to name it"),
-    Reason.CLOSE_CALL: N_("Not sure: add another leaf of the same tree"),
-    Reason.CONIFER: N_("A conifer: check its needles to name it"),
-    Reason.SEVERAL: N_("Show one leaf at a time"),
-    Reason.CUT_OFF: N_("Fit the whole leaf in view"),
-    Reason.TOO_SMALL: N_("Move closer"),
-    Reason.BLURRED: N_("Blurred: hold still and focus"),
-    Reason.NOT_A_LEAF: N_("This does not look like a leaf"),
-    Reason.BUSY_GROUND: N_("Hold a card behind one leaf"),
-}
-_KEYED_MESSAGES = {
-    Reason.UNKNOWN_SPECIES: N_("May be a tree that the key does not have"),
-    Reason.GENUS_ONLY: N_("Some kind of {genus}"),
-    Reason.CLOSE_CALL: N_("Not sure from these answers"),
-    Reason.CONIFER: N_("Some kind of conifer"),
-}
-_HANDHELD_ADVICE = _MESSAGES | {
-    Reason.CONIFER: N_("Check its needles to name it"),
-    Reason.GENUS_ONLY: N_("Check the tree to name it"),
-    Reason.CLOSE_CALL: N_("Add another leaf of the same tree"),
-}
+from leafkey.core.reason import handheld_advice as handheld_advice
+from leafkey.core.reason import message as message
 
 # The name within a line, the heading, and the heading for those who know no botany.
 _TOPICS = {
@@ -278,21 +254,6 @@ _QUANTITIES = {
     Quantity.ANGLE: N_("{value:.0f}°"),
     Quantity.TEETH: N_("about {value:.0f} a side"),
 }
-
-
-def message(reason: Reason, genus: str | None = None) -> str:
-    """The line that tells of a doubt or a flaw. A flaw's fits a small screen."""
-    return _(_MESSAGES[reason]).format(genus=genus)
-
-
-def keyed_message(reason: Reason, genus: str | None = None) -> str:
-    """`message`, for a doubt that is left after questions of the key have been answered."""
-    return _(_KEYED_MESSAGES[reason]).format(genus=genus)
-
-
-def handheld_advice(reason: Reason) -> str:
-    """What to do about a doubt or a flaw, on a screen that already shows the doubt and genus."""
-    return _(_HANDHELD_ADVICE[reason])
 
 
 def heading(topic: Topic) -> str:

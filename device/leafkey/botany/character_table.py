@@ -2,10 +2,10 @@
 
 import csv
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
+from operator import itemgetter
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from leafkey.botany.characters import CHARACTERS, REGIONS
 from leafkey.botany.trees import Tree, items, tree_named
@@ -20,8 +20,7 @@ _ALLOWED = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Profile:
+class Profile(NamedTuple):
     """One tree's row of the table."""
 
     states: Mapping[str, tuple[str, ...]]
@@ -61,9 +60,14 @@ def read_character_table(path: Path) -> CharacterTable:
             header = [column.strip().lower() for column in next(rows, [])]
             if missing := [column for column in ("name", *_ALLOWED) if column not in header]:
                 raise DataError(f"{path} has no column {missing[0]}; part columns by commas")
+            places = {column: at for at, column in enumerate(header)}
+            wanted = itemgetter(*(places[column] for column in ("name", *_ALLOWED)))
             for cells in rows:
-                if any(map(str.strip, cells)):
-                    _add_row(table, header, cells)
+                if not any(map(str.strip, cells)):
+                    continue
+                if len(cells) != len(header):
+                    raise ValueError(f"it has {len(cells)} cells, and the header has {len(header)}")
+                _add_row(table, *wanted(cells))
     except UnicodeError:
         raise DataError(f"{path} is not UTF-8; save it as CSV in UTF-8") from None
     except (ValueError, csv.Error) as error:
@@ -71,22 +75,20 @@ def read_character_table(path: Path) -> CharacterTable:
     return table
 
 
-def _add_row(table: dict[Tree, Profile], header: list[str], cells: list[str]) -> None:
-    if len(cells) != len(header):
-        raise ValueError(f"it has {len(cells)} cells, and the header has {len(header)}")
-    row = dict(zip(header, cells, strict=True))
-    tree = tree_named(row["name"])
+def _add_row(table: dict[Tree, Profile], name: str, *cells: str) -> None:
+    tree = tree_named(name)
     if tree is None or tree.is_genus:
-        raise ValueError(f"{row['name']!r} is no species of trees.csv; add it there first")
+        raise ValueError(f"{name!r} is no species of trees.csv; add it there first")
     if tree in table:
         raise ValueError(f"{tree.name} has two rows")
-    states = {column: given for column in _ALLOWED if (given := _states(column, row[column]))}
+    row = zip(_ALLOWED, cells, strict=True)
+    states = {column: given for column, cell in row if cell and (given := _states(column, cell))}
     abundance = {region: int(states.pop(region, "0")[0]) for region in REGIONS}
     is_irritant = "yes" in states.pop("irritant", ())
     table[tree] = Profile(states, is_irritant, abundance)
 
 
-@lru_cache(maxsize=2048)  # Most cells are alike.
+@cache  # Most cells are alike.
 def _states(column: str, cell: str) -> tuple[str, ...]:
     states = tuple(dict.fromkeys(items(cell.lower())))
     if wrong := [state for state in states if state not in _ALLOWED[column]]:

@@ -4,8 +4,7 @@ The ids are public, since scripts pass them. `character_table` says which states
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from leafkey.core.errors import UsageError
 from leafkey.core.language import N_, _
@@ -21,8 +20,7 @@ REGIONS = {
 """Each region's name by its id, to be passed to `_`."""
 
 
-@dataclass(frozen=True)
-class Character:
+class Character(NamedTuple):
     """One thing that can be seen at a tree. Its words are in English, to be passed to `_`."""
 
     question: str
@@ -355,8 +353,7 @@ LENGTH_LIMITS_CM = (4, 8, 15, 30)
 """Where each state of `length` ends and the next begins."""
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """One answer to a question."""
 
     id: str
@@ -368,8 +365,7 @@ class Option:
         return statement(self.character_id, self.id)
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
     """A question of the key, whose words are in whichever language is in force when it is shown."""
 
     id: str

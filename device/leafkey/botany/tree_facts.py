@@ -6,7 +6,7 @@ from functools import cache
 
 from leafkey.botany.field_marks import POISONS
 from leafkey.botany.terms import Apex, Arrangement, Base, Edge, Form, Outline, State, Topic
-from leafkey.botany.trees import all_species, items, table_rows, tree_named
+from leafkey.botany.trees import all_species, items, table_cells, tree_named
 from leafkey.core.language import _
 
 _COLUMNS: dict[Topic, type[State]] = {
@@ -70,12 +70,20 @@ def poison_warning(scientific_name: str) -> str:
 
 @cache
 def _poisons() -> dict[str, str]:
-    return {row["name"]: row["poison"] for row in table_rows()}
+    return {row[0]: row[1] for row in table_cells("name", "poison")}
 
 
 @cache
 def _facts() -> dict[str, Facts]:
-    return {row["name"]: _read(row) for row in table_rows() if row["form"]}
+    columns = (
+        "name",
+        "divisions",
+        "length_cm",
+        "look_alikes",
+        *(one.name.lower() for one in _COLUMNS),
+    )
+    rows = (dict(zip(columns, cells, strict=True)) for cells in table_cells(*columns))
+    return {row["name"]: _read(row) for row in rows if row["form"]}
 
 
 def _read(row: Mapping[str, str]) -> Facts:

@@ -16,7 +16,7 @@ from leafkey.botany.trees import (
     name_key,
     tree_named,
 )
-from leafkey.core.language import ENGLISH, _, current_language, languages, using
+from leafkey.core.language import ENGLISH, _, current_language, language_codes, using
 
 _LONGEST_NAME = 200
 LEAST_LIKENESS = 0.8
@@ -238,7 +238,7 @@ def _of_several_names(typed: str) -> Tree | None:
 
 def _languages() -> list[str]:
     """In the order in which they are asked, since each takes time to load."""
-    return list(dict.fromkeys([current_language(), ENGLISH, *languages()]))
+    return list(dict.fromkeys([current_language(), ENGLISH, *language_codes()]))
 
 
 @cache

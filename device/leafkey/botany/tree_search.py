@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from leafkey.botany.tree_lookup import LEAST_LIKENESS, Named, resolve
 from leafkey.botany.trees import all_trees, genus_of, name_key, name_words, tree_named
-from leafkey.core.language import ENGLISH, current_language, languages, using
+from leafkey.core.language import ENGLISH, current_language, language_codes, using
 
 _MOST_WORDS = 8
 _IDLE_WORDS = name_words(
@@ -44,7 +44,7 @@ def search(typed: str, species: Sequence[_Named]) -> list[_Named]:
     if not (words := name_words(typed)[:_MOST_WORDS]):
         return list(species)
     words = [word for word in words if word not in _IDLE_WORDS] or words
-    for codes in ((current_language(),), tuple(languages())):
+    for codes in ((current_language(),), language_codes()):
         vocabularies = [_vocabulary(one.name, one.common_name, codes) for one in species]
         known = _table_words().union(*vocabularies)
         meanings = [_meanings(word, known) for word in words]
@@ -69,7 +69,7 @@ def _meanings(word: str, known: Collection[str]) -> list[str]:
 
 @cache
 def _table_words() -> frozenset[str]:
-    codes = tuple(languages())
+    codes = language_codes()
     return frozenset().union(*(_vocabulary(tree.name, "", codes) for tree in all_trees()))
 
 

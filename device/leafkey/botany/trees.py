@@ -6,21 +6,21 @@
 import csv
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from operator import itemgetter
+from typing import NamedTuple
 
-from leafkey.core.language import _, tree_name
+from leafkey.core.language import ENGLISH, _, current_language, tree_name
 from leafkey.core.shipped import SHIPPED
 
 TABLE = SHIPPED / "trees.csv"
 CONIFERS = "Pinopsida"
 """The name of their class, for a tree that is known only as a conifer."""
 _CONIFERS = {"Araucariaceae", "Cupressaceae", "Pinaceae", "Podocarpaceae", "Taxaceae"}
-_SCIENTIFIC_FORM = re.compile(r"(\w+)(\s+(\w\w|[x\N{MULTIPLICATION SIGN}'\u2018]).*)?")
+_SCIENTIFIC_FORM = r"(\w+)(\s+(\w\w|[x\N{MULTIPLICATION SIGN}'\u2018]).*)?"
 
 
-@dataclass(frozen=True)
-class Tree:
+class Tree(NamedTuple):
     """A species or a genus."""
 
     name: str
@@ -33,7 +33,7 @@ class Tree:
     @property
     def genus(self) -> str:
         """The name of its genus."""
-        return self.name.split()[0]
+        return self.name.partition(" ")[0]
 
     @property
     def is_genus(self) -> bool:
@@ -64,20 +64,20 @@ def all_genera() -> tuple[Tree, ...]:
 @cache
 def all_trees() -> tuple[Tree, ...]:
     """Every genus, each followed by its species."""
+    rows = table_cells("name", "family", "common_names", "synonyms")
     return tuple(
-        Tree(row["name"], row["family"], items(row["common_names"]), items(row["synonyms"]))
-        for row in table_rows()
+        Tree(name, family, items(common), items(old)) for name, family, common, old in rows
     )
 
 
 def tree_named(scientific_name: str) -> Tree | None:
     """The species or genus that has this accepted name or synonym, in any case."""
-    return _by_scientific_name().get(name_key(scientific_name))
+    return _by_name().get(scientific_name) or _by_name_key().get(name_key(scientific_name))
 
 
 def genus_of(name: str) -> Tree | None:
     """The genus that a scientific name starts with. "Unnamed 1" and "Oak by the gate" have none."""
-    form = _SCIENTIFIC_FORM.fullmatch(name.strip())
+    form = re.fullmatch(_SCIENTIFIC_FORM, name.strip())
     return tree_named(form[1]) if form else None
 
 
@@ -94,6 +94,8 @@ def common_name(scientific_name: str, english: str = "") -> str:
     """
     if scientific_name == CONIFERS:
         return _("A conifer")
+    if english and current_language() == ENGLISH:
+        return english
     tree = tree_named(scientific_name)
     if tree is None or (english and name_key(english) not in map(name_key, tree.common_names[:1])):
         return english
@@ -114,20 +116,30 @@ def name_key(text: str) -> str:
     return "".join(name_words(text))
 
 
-def table_rows() -> list[dict[str, str]]:
-    """The table's cells by column, read afresh."""
+def table_cells(first: str, second: str, *more: str) -> list[tuple[str, ...]]:
+    """Reads the table afresh, and returns each row's cells in the named columns."""
     with TABLE.open(encoding="utf-8-sig", newline="") as lines:
-        return [row for row in csv.DictReader(lines) if row["name"].strip()]
+        header, *rows = csv.reader(lines)
+    name, wanted = header.index("name"), itemgetter(*map(header.index, (first, second, *more)))
+    return [wanted(row) for row in rows if row and row[name].strip()]
 
 
 def items(cell: str) -> tuple[str, ...]:
     """The items of a cell that holds a list."""
-    return tuple(item.strip() for item in cell.split(";") if item.strip())
+    return tuple(filter(None, map(str.strip, cell.split(";")))) if cell else ()
 
 
 @cache
-def _by_scientific_name() -> dict[str, Tree]:
-    return {name_key(name): tree for tree in all_trees() for name in (tree.name, *tree.synonyms)}
+def _by_name() -> dict[str, Tree]:
+    """Returns the trees by their names and synonyms, with and without the sign of a hybrid."""
+    named = {name: tree for tree in all_trees() for name in (tree.name, *tree.synonyms)}
+    return {name.replace(" x ", " "): tree for name, tree in named.items()} | named
+
+
+@cache
+def _by_name_key() -> dict[str, Tree]:
+    """This takes longer to make than the table does to read, so exact names do without it."""
+    return {name_key(name): tree for name, tree in _by_name().items()}
 
 
 @cache

@@ -22,7 +22,7 @@ from leafkey.learning.dataset import read_dataset
     "methods",
     multiple=True,
     metavar="M",
-    help="May be given more than once. Default: fused, and every system of both papers.",
+    help="May be given more than once. Default: fused, margin, and every system of both papers.",
 )
 @click.option(
     "--seed",

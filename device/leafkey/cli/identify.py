@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import click
 
-from leafkey.botany import catalogue
 from leafkey.cli import options, questions
 from leafkey.cli.answers import Answer, csv_header
 from leafkey.cli.folders import pictures_in, read_named, with_progress
@@ -184,6 +183,7 @@ def _print(outputs: Iterable[_Output], form: str, top: int) -> bool:
 
 
 def _reasons(flora: Flora, answer: Identification) -> list[str]:
+    from leafkey.botany import catalogue
     from leafkey.presentation.explain.contrast import contrast
     from leafkey.presentation.explain.words import describe_leaf
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from leafkey.core.errors import UsageError
-from leafkey.core.language import ENGLISH, default_language, languages, set_default_language
+from leafkey.core.language import ENGLISH, default_language, language_codes, set_default_language
 
 pictures = click.argument("pictures", nargs=-1, required=True, type=click.Path(readable=False))
 data = click.argument("data", type=click.Path(path_type=Path))
@@ -32,7 +32,7 @@ def _speak(context: click.Context, _option: click.Parameter, code: str | None) -
 
 language = click.option(
     "--language",
-    type=click.Choice(list(languages()), case_sensitive=False),
+    type=click.Choice(language_codes(), case_sensitive=False),
     callback=_speak,
     help="The language of messages, reasons and common names.",
 )

@@ -6,41 +6,44 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from PIL import Image
 
-from leafkey.apps.handheld.context import Headline
 from leafkey.apps.handheld.display import Display
 from leafkey.apps.handheld.screens.frame import PanelState
 from leafkey.apps.handheld.screens.splash import Splash
 from leafkey.botany.characters import checked_region
 from leafkey.cli import options
-from leafkey.core.arrays import Picture
 from leafkey.core.keys import parse_presses
 from leafkey.core.language import set_default_language
 from leafkey.core.settings import REGIONS, load_settings
 from leafkey.core.settings.preferences import Preferences
 from leafkey.hardware.screen import PngScreen
 from leafkey.hardware.screens import open_screen, screen_size
-from leafkey.recognition.recogniser import Recogniser
+
+# The first screen is up before these are imported.
+if TYPE_CHECKING:
+    from leafkey.apps.handheld.context import Headline
+    from leafkey.core.arrays import Picture
+    from leafkey.recognition.recogniser import Recogniser
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 def benchmark_headlines(
-    recogniser: Recogniser,
-    capture: Callable[[], Picture] | None,
+    recogniser: "Recogniser",
+    capture: "Callable[[], Picture] | None",
     show: Callable[[Image.Image], object],
     progress: Callable[[float], None],
     size: tuple[int, int],
-) -> list[Headline]:
+) -> "list[Headline]":
     """The headlines of one run of the whole benchmark. This is a `BenchmarkRunner`."""
     # Rarely used, so it need not slow start-up.
     from leafkey.tools.bench.suite import run_benchmark
 
     return run_benchmark(recogniser, capture, show, progress, size=size).headlines()
-
-
-FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()
@@ -76,7 +79,6 @@ def command(
         display.present(PanelState(Splash()))
         # OpenCV and the recogniser take seconds to import on a Pi, and the panel must not be blank.
         from leafkey.apps.handheld.start import run_device
-        from leafkey.cli.run import benchmark_headlines
 
         run_device(
             settings,

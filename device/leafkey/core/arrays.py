@@ -2,18 +2,18 @@
 
 from typing import Any, TypeAlias
 
-from numpy.typing import NDArray
+import numpy as np
 
 # The element types are left open because OpenCV's stubs do not carry them through a call.
 
-Picture: TypeAlias = NDArray[Any]
+Picture: TypeAlias = np.ndarray[Any, Any]
 """Height x width x 3 bytes, in OpenCV's order: blue, green, red."""
 
-Mask: TypeAlias = NDArray[Any]
+Mask: TypeAlias = np.ndarray[Any, Any]
 """Height x width bytes: 255 inside, 0 outside."""
 
-Points: TypeAlias = NDArray[Any]
+Points: TypeAlias = np.ndarray[Any, Any]
 """N x 2 floats: x and y in pixels, with y downwards."""
 
-Floats: TypeAlias = NDArray[Any]
-Integers: TypeAlias = NDArray[Any]
+Floats: TypeAlias = np.ndarray[Any, Any]
+Integers: TypeAlias = np.ndarray[Any, Any]

@@ -4,7 +4,6 @@ import errno
 import fcntl
 import itertools
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -75,6 +74,8 @@ def write_durably(path: Path, content: bytes) -> None:
 
 def require_room(folder: Path, size: int) -> None:
     """Raises `StorageError` unless `size` bytes fit, beside what deleting and booting need."""
+    import shutil  # It brings three compressors with it, and few commands get here.
+
     if shutil.disk_usage(folder).free < size + RESERVE_BYTES:
         raise StorageError(_("the card is full; export some finds, then delete them"))
 

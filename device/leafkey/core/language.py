@@ -12,10 +12,12 @@ from functools import cache
 from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
-
-import polib
+from typing import TYPE_CHECKING
 
 from leafkey.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from polib import POFile
 
 ENGLISH = "en"
 TRANSLATIONS = Path(__file__).with_name("translations")
@@ -25,10 +27,15 @@ _chosen: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 @cache
+def language_codes() -> tuple[str, ...]:
+    """Returns the code of each language, with English first, and opens none of their files."""
+    return ENGLISH, *sorted(file.stem for file in TRANSLATIONS.iterdir() if file.suffix == ".po")
+
+
+@cache
 def languages() -> dict[str, str]:
     """Each language's own name by its code, such as "Deutsch" for "de", with English first."""
-    files = sorted(TRANSLATIONS.glob("*.po"))
-    return {ENGLISH: "English"} | {file.stem: _own_name(file) for file in files}
+    return {code: "English" if code == ENGLISH else _own_name(code) for code in language_codes()}
 
 
 def current_language() -> str:
@@ -87,16 +94,16 @@ def tree_name(scientific: str, english: str) -> str:
 
 
 def _known(code: str) -> str:
-    if code != ENGLISH and code not in languages():
-        raise UsageError(f"there is no language {code!r}; choose from {', '.join(languages())}")
+    if code not in (codes := language_codes()):
+        raise UsageError(f"there is no language {code!r}; choose from {', '.join(codes)}")
     return code
 
 
-def _own_name(file: Path) -> str:
+def _own_name(code: str) -> str:
     """Reads the header alone, so that listing the languages does not load them."""
-    with file.open(encoding="utf-8-sig") as lines:
+    with (TRANSLATIONS / f"{code}.po").open(encoding="utf-8-sig") as lines:
         header = "".join(takewhile(str.strip, lines))
-    return polib.pofile(header).metadata.get("X-Language-Name", file.stem)
+    return _parsed(header).metadata.get("X-Language-Name", code)
 
 
 @cache
@@ -104,4 +111,10 @@ def _translations(code: str) -> gettext.NullTranslations:
     if code == ENGLISH:
         return gettext.NullTranslations()
     text = (TRANSLATIONS / f"{code}.po").read_text(encoding="utf-8-sig")
-    return gettext.GNUTranslations(BytesIO(polib.pofile(text).to_binary()))
+    return gettext.GNUTranslations(BytesIO(_parsed(text).to_binary()))
+
+
+def _parsed(text: str) -> "POFile":
+    from polib import pofile  # English needs no file.
+
+    return pofile(text)

@@ -1,10 +1,15 @@
-"""The codes that say why no species was named. JSON holds their values, which never change."""
+"""The codes that say why no species was named, and their words.
+
+JSON holds the codes' values, which never change.
+"""
 
 from enum import StrEnum
 
+from leafkey.core.language import N_, _
+
 
 class Reason(StrEnum):
-    """Why an answer names no species, or a request was refused. `catalogue` has the words."""
+    """The reason that an answer names no species, or that a request was refused."""
 
     UNKNOWN_SPECIES = "unknown_species"
     GENUS_ONLY = "genus_only"
@@ -28,3 +33,44 @@ class Reason(StrEnum):
     TOO_LARGE = "too_large"
     TOO_MANY_REQUESTS = "too_many_requests"
     DEVICE_FAULT = "device_fault"
+
+
+# `no_leaf` and the errors have no entry: their message is the text of the error behind them.
+_MESSAGES = {
+    Reason.UNKNOWN_SPECIES: N_("May not be in this flora: try another leaf"),
+    Reason.GENUS_ONLY: N_("Some kind of {genus}: check the tree to name it"),
+    Reason.CLOSE_CALL: N_("Not sure: add another leaf of the same tree"),
+    Reason.CONIFER: N_("A conifer: check its needles to name it"),
+    Reason.SEVERAL: N_("Show one leaf at a time"),
+    Reason.CUT_OFF: N_("Fit the whole leaf in view"),
+    Reason.TOO_SMALL: N_("Move closer"),
+    Reason.BLURRED: N_("Blurred: hold still and focus"),
+    Reason.NOT_A_LEAF: N_("This does not look like a leaf"),
+    Reason.BUSY_GROUND: N_("Hold a card behind one leaf"),
+}
+_KEYED_MESSAGES = {
+    Reason.UNKNOWN_SPECIES: N_("May be a tree that the key does not have"),
+    Reason.GENUS_ONLY: N_("Some kind of {genus}"),
+    Reason.CLOSE_CALL: N_("Not sure from these answers"),
+    Reason.CONIFER: N_("Some kind of conifer"),
+}
+_HANDHELD_ADVICE = _MESSAGES | {
+    Reason.CONIFER: N_("Check its needles to name it"),
+    Reason.GENUS_ONLY: N_("Check the tree to name it"),
+    Reason.CLOSE_CALL: N_("Add another leaf of the same tree"),
+}
+
+
+def message(reason: Reason, genus: str | None = None) -> str:
+    """The line that tells of a doubt or a flaw. A flaw's fits a small screen."""
+    return _(_MESSAGES[reason]).format(genus=genus)
+
+
+def keyed_message(reason: Reason, genus: str | None = None) -> str:
+    """`message`, for a doubt that is left after questions of the key have been answered."""
+    return _(_KEYED_MESSAGES[reason]).format(genus=genus)
+
+
+def handheld_advice(reason: Reason) -> str:
+    """What to do about a doubt or a flaw, on a screen that already shows the doubt and genus."""
+    return _(_HANDHELD_ADVICE[reason])

@@ -6,7 +6,7 @@ Pictures and the key's answers are evidence. A site's list and a region change o
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,9 +17,9 @@ from leafkey.core.errors import FloraError
 from leafkey.core.language import _
 from leafkey.margin.sequence import Margin
 from leafkey.recognition.flora.flora import Flora, Species
-from leafkey.recognition.key import Outcomes
 from leafkey.recognition.limits import limits_of
 from leafkey.recognition.methods.open_set import outsider_names, unknown_kinds
+from leafkey.recognition.outcomes import Outcomes
 from leafkey.vision.leaf import DOUBTFUL_OUTLINE, Flaw, Leaf
 
 if TYPE_CHECKING:
@@ -54,8 +54,7 @@ class Evidence:
     """Of the blade, if the picture had a scale and the whole leaf was seen."""
 
 
-@dataclass(frozen=True)
-class Exclusion:
+class Exclusion(NamedTuple):
     """An answer to the key, and a species that it counted against."""
 
     character: str
@@ -70,8 +69,7 @@ class Exclusion:
         return _("{answer}, so not {species}").format(answer=seen, species=name)
 
 
-@dataclass(frozen=True, eq=False)
-class Belief:
+class Belief(NamedTuple):
     """What a tree may be, and what that was drawn from."""
 
     model: "BeliefModel"
@@ -86,6 +84,8 @@ class Belief:
     """Those that were given, and the length if it was measured."""
     is_keyed: bool
     """Whether a person has answered a question with more than "can't tell"."""
+    seen: Floats | None = None
+    """What `BeliefModel.seen_in` gave for the evidence, if weighing it needed that."""
 
     @property
     def likeness(self) -> float:
@@ -94,12 +94,12 @@ class Belief:
 
     def best_question(self) -> Question | None:
         """The most useful question, of those that neither a person nor the picture has answered."""
-        key, settled = self.model.key, list(self.answers)
-        if self.evidence and DOUBTFUL_OUTLINE.isdisjoint(self.flaws):
-            settled += key.shown_by(self.model.seen_in(self.evidence))
-        chances = self.chances
-        if self.evidence and not self.is_keyed:
-            chances = self.model.for_the_key(self.evidence, self.flaws)
+        key, seen, settled = self.model.key, self._seen(), list(self.answers)
+        if seen is None:
+            return key.best_question(self.chances, settled)
+        if DOUBTFUL_OUTLINE.isdisjoint(self.flaws):
+            settled += key.shown_by(seen)
+        chances = self.chances if self.is_keyed else self.model.for_the_key(seen, self.flaws)
         return key.best_question(chances, settled)
 
     def exclusions(self) -> tuple[Exclusion, ...]:
@@ -108,7 +108,7 @@ class Belief:
             return ()
         key, count = self.model.key, len(self.outcomes.species)
         first = int((self.chances * self.nameable).argmax())
-        before = self.model.for_the_key(self.evidence, self.flaws)
+        before = self.model.for_the_key(self.seen, self.flaws)
         found: dict[int, tuple[float, Exclusion]] = {}
         for character, state in self.answers.items():
             if state == UNKNOWN:
@@ -131,6 +131,11 @@ class Belief:
             before = after
         ranked = sorted(found.values(), key=lambda pair: -pair[0])
         return tuple(exclusion for _loss, exclusion in ranked[:_MOST_EXCLUSIONS])
+
+    def _seen(self) -> Floats | None:
+        if self.seen is None and self.evidence:
+            return self.model.seen_in(self.evidence)
+        return self.seen
 
 
 class BeliefModel:
@@ -184,7 +189,7 @@ class BeliefModel:
             chances = _normalised(_likelihoods(evidence) * self._pictured_prior)
             return Belief(self, self._pictured, chances, self._nameable, evidence, (), {}, False)
 
-        key = self.key
+        key, seen = self.key, self.seen_in(evidence) if evidence else None
         told = {character: state for character, state in answers.items() if state != UNKNOWN}
         # A person's word on the length overrules a measurement, which was of one leaf.
         if length_cm and told.get("length", state := _length_state(length_cm)) == state:
@@ -192,26 +197,31 @@ class BeliefModel:
             told.pop("length", None)
         else:
             measured = np.ones(1)
-        chances = measured * (self.for_the_key if told else self._before_answers)(evidence, flaws)
+        chances = measured * (self.for_the_key if told else self._before_answers)(seen, flaws)
         for character, state in told.items():
             chances = chances * key.likelihoods(character, state)
         count, nameable = len(self.flora.species), np.zeros(len(key.outcomes))
         nameable[:count] = self._nameable[:count]
         # The picture alone never names a tree that it has not seen.
         nameable[count : len(key.outcomes.species)] = bool(told) or not evidence
-        chances = _normalised(chances)
-        return Belief(self, key.outcomes, chances, nameable, evidence, flaws, answers, bool(told))
+        chances, is_keyed = _normalised(chances), bool(told)
+        return Belief(
+            self, key.outcomes, chances, nameable, evidence, flaws, answers, is_keyed, seen
+        )
 
-    def for_the_key(self, evidence: Evidence | None, flaws: tuple[Flaw, ...]) -> Floats:
-        """The probability of each of the key's outcomes, as its questions start from it."""
-        return self._before_answers(evidence, flaws, _UNPICTURED_ODDS)
+    def for_the_key(self, seen: Floats | None, flaws: tuple[Flaw, ...]) -> Floats:
+        """Returns the probability of each of the key's outcomes, as its questions start from it.
+
+        `seen` is from `seen_in`, or None if there is no picture.
+        """
+        return self._before_answers(seen, flaws, _UNPICTURED_ODDS)
 
     def _before_answers(
-        self, evidence: Evidence | None, flaws: tuple[Flaw, ...], unpictured_odds: float = 1.0
+        self, seen: Floats | None, flaws: tuple[Flaw, ...], unpictured_odds: float = 1.0
     ) -> Floats:
         chances = self.key.without_picture()
-        if evidence:
-            seen = self.seen_in(evidence)
+        if seen is not None:
+            seen = seen.copy()
             seen[len(self.flora.species) :] *= unpictured_odds
             chances += self._trust(flaws) * (_normalised(seen) - chances)
         return _normalised(chances * self._prior)

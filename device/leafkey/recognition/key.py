@@ -12,41 +12,13 @@ import numpy as np
 
 from leafkey.botany.character_table import CharacterTable, Profile
 from leafkey.botany.characters import CHARACTERS, LENGTH_LIMITS_CM, Question
-from leafkey.botany.trees import Tree, genus_of, is_conifer, tree_named
+from leafkey.botany.trees import Tree, tree_named
 from leafkey.core.arrays import Floats
 from leafkey.native.vision import Rows
 from leafkey.recognition.flora.flora import Species
 from leafkey.recognition.methods.method import OTHER_CONIFER, OTHER_TREE
-
-
-class Outcomes:
-    """Some species, and then the kinds of plant that are none of them.
-
-    A kind is another species of a genus, `OTHER_CONIFER` or `OTHER_TREE`.
-    """
-
-    def __init__(self, species: Sequence[Species], kinds: Sequence[str]) -> None:
-        self.species, self.kinds = tuple(species), tuple(kinds)
-        held = [one.genus for one in species]
-        of_kinds = [kind if kind in held or _is_genus(kind) else "" for kind in kinds]
-        self.genera = tuple(dict.fromkeys(["", *held, *of_kinds]))
-        """The genera that an answer may give. The first, "", stands for none."""
-        numbers = {genus: at for at, genus in enumerate(self.genera)}
-        self.genus_numbers = np.array([numbers[genus] for genus in held + of_kinds])
-        """Each outcome's place in `genera`."""
-        self.conifers = np.array(
-            [*map(is_conifer, held), *(one == OTHER_CONIFER or is_conifer(one) for one in kinds)],
-            float,
-        )
-        """1 for each outcome that is a conifer, and 0 for the rest."""
-
-    def __len__(self) -> int:
-        return len(self.genus_numbers)
-
-
-def _is_genus(kind: str) -> bool:
-    return kind not in (OTHER_CONIFER, OTHER_TREE) and genus_of(kind) is not None
-
+from leafkey.recognition.methods.open_set import UNKEYED
+from leafkey.recognition.outcomes import Outcomes
 
 _RANDOM_ANSWERS = 0.12
 """The share of answers that are taken to say nothing of the tree."""
@@ -77,9 +49,8 @@ _STARTS = np.cumsum(_WIDTHS) - _WIDTHS
 _NOT_APPLICABLE = _STARTS + _WIDTHS - 1
 _PLACES = {name: at for at, name in enumerate(CHARACTERS)}
 _COLUMNS = {
-    (name, state): start + at
+    name: {state: column for column, state in enumerate(character.states, start)}
     for (name, character), start in zip(CHARACTERS.items(), _STARTS.tolist(), strict=True)
-    for at, state in enumerate(character.states)
 }
 _IN_PICTURE = np.array([character.in_picture for character in CHARACTERS.values()])
 _FREES_SAP = np.array([character.frees_sap for character in CHARACTERS.values()])
@@ -110,7 +81,7 @@ class Key:
         )
         """The kind of each outcome after the flora's species."""
         self._prior = np.append(np.ones(len(self._trees)), _unlisted(table, kinds))
-        scored = {tree_named(name): at for at, name in enumerate(outsiders)}
+        scored = {tree_named(name): at for at, name in enumerate(outsiders) if name != UNKEYED}
         pairs = [(at, scored[tree]) for at, tree in enumerate(unpictured) if tree in scored]
         self._with_scores, self._their_scores = np.array(pairs, np.intp).reshape(-1, 2).T
 
@@ -162,7 +133,7 @@ class Key:
 
     def likelihoods(self, character: str, state: str) -> Floats:
         """For each outcome, the probability of this answer."""
-        likelihoods: Floats = self._likelihoods[:, _COLUMNS[character, state]]
+        likelihoods: Floats = self._likelihoods[:, _COLUMNS[character][state]]
         return likelihoods
 
     def length_likelihoods(self, length_cm: float) -> Floats:
@@ -230,32 +201,35 @@ def _rows_of_states(
 
     An outcome that the table lacks gets the mean of its genus and of conifers or broadleaves.
     """
-    described, places = (
-        _described(list(table.values())),
-        {tree: at for at, tree in enumerate(table)},
-    )
+    described = _described(list(table.values()))
     conifers = np.array([tree.is_conifer for tree in table], bool)
     groups = np.array([described[conifers == which].mean(axis=0) for which in (False, True)])
     rows: Floats = groups[outcomes.conifers.astype(int)]
-    genera = np.array([tree.genus for tree in table])
-    for at, number in enumerate(outcomes.genus_numbers.tolist()):
-        if at < len(trees) and (tree := trees[at]) in places:
-            rows[at] = described[places[tree]]
-        elif (relatives := genera == outcomes.genera[number]).any():
-            rows[at] += _LIKE_ITS_GENUS * (described[relatives].mean(axis=0) - rows[at])
+    numbers = {genus: at for at, genus in enumerate(outcomes.genera)}
+    relatives = outcomes.genus_numbers[:, None] == [numbers.get(tree.genus, -1) for tree in table]
+    places = {tree: at for at, tree in enumerate(table)}
+    listed = {at: places[tree] for at, tree in enumerate(trees) if tree in places}
+    rows[list(listed)], relatives[list(listed)] = described[list(listed.values())], False
+    related = relatives.any(axis=1)
+    means = relatives[related] @ described / relatives[related].sum(axis=1, keepdims=True)
+    rows[related] += _LIKE_ITS_GENUS * (means - rows[related])
     return rows
 
 
 def _described(profiles: Sequence[Profile]) -> Floats:
+    """Returns a row of states for each profile, with a last column for being an irritant."""
     odds = np.zeros((len(profiles), _WIDTHS.sum()))
     for row, profile in zip(odds, profiles, strict=True):
         for character, states in profile.states.items():
+            columns = _COLUMNS[character]
             for state in states:
-                row[_COLUMNS[character, state]] = 1 if state == states[0] else _LESS_USUAL
+                row[columns[state]] = _LESS_USUAL
+            row[columns[states[0]]] = 1
     for place in map(_PLACES.__getitem__, _ORDERED):
         ordered = odds[:, _STARTS[place] : _NOT_APPLICABLE[place]]
-        beside = _NEXT_IN_ORDER * np.pad(ordered, ((0, 0), (1, 1)))
-        np.maximum(ordered, np.maximum(beside[:, :-2], beside[:, 2:]), out=ordered)
+        beside = _NEXT_IN_ORDER * ordered
+        np.maximum(ordered[:, 1:], beside[:, :-1], out=ordered[:, 1:])
+        np.maximum(ordered[:, :-1], beside[:, 1:], out=ordered[:, :-1])
     odds[:, _NOT_APPLICABLE] = np.add.reduceat(odds, _STARTS, axis=1) == 0
     shares = odds / np.repeat(np.add.reduceat(odds, _STARTS, axis=1), _WIDTHS, axis=1)
     return np.column_stack((shares, [profile.is_irritant for profile in profiles]))

@@ -4,7 +4,9 @@ Half of an answer's time is spent in Python, so threads would mostly wait for ea
 workers are fresh processes, never forks. The handheld and the kiosk do not use this.
 """
 
+import gc
 import os
+import pickle
 import signal
 import threading
 import time
@@ -19,6 +21,7 @@ from leafkey.core.errors import LeafkeyError
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing.queues import Queue
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -87,7 +90,13 @@ def _workers(job: Callable[[Item], Result], count: int) -> Iterator["ProcessPool
         os.environ.setdefault(variable, "1")
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker, (job,))
+    context, pickled = multiprocessing.get_context("spawn"), pickle.dumps(job)
+    # As an argument, a large job would hold this process up until a worker had started and read it.
+    jobs: Queue[bytes] = context.Queue()
+    jobs.cancel_join_thread()
+    for _worker in range(count):
+        jobs.put(pickled)
+    pool = ProcessPoolExecutor(count, context, _start_worker, (jobs,))
     try:
         yield pool
     except BrokenProcessPool:
@@ -96,15 +105,17 @@ def _workers(job: Callable[[Item], Result], count: int) -> Iterator["ProcessPool
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+        jobs.close()
         cv2.setNumThreads(threads)
 
 
-def _start_worker(job: Callable[[Any], Any]) -> None:
+def _start_worker(jobs: "Queue[bytes]") -> None:
     global _job
-    _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     cv2.setNumThreads(1)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    _job = pickle.loads(jobs.get())
+    gc.freeze()  # Or the parent would wait while the worker searched its modules at exit.
 
 
 def _work(item: Any) -> Any:

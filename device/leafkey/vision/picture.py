@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 from PIL.ImageFile import ImageFile
 
 from leafkey.core.arrays import Integers, Picture
@@ -156,6 +156,7 @@ def _deep_colour_in_bytes(image: Any) -> Image.Image:
 
     Told that the bytes come in the other order, it keeps the low one.
     """
+    from PIL import ImageChops
 
     def swapped(layout: Any) -> Any:
         if isinstance(layout, tuple):

@@ -190,7 +190,7 @@ def test_an_old_head_keeps_its_version_of_the_embedding_for_lessons_too(tmp_path
     copy = PackageCopy(tmp_path)
     call = ("identify", "holly.png", "--flora", "mine.flora", "--method", "deep", "--json")
     before = json.loads(copy.leafkey(*call).stdout)["candidates"]
-    copy.raise_version("recognition/deep/framing.py", "EMBEDDING", "values[::-1]")
+    copy.raise_version("recognition/deep/network.py", "EMBEDDING", "values[::-1]")
     assert before[0]["species"] == "Gate tree"
     assert json.loads(copy.leafkey(*call).stdout)["candidates"] == before
 

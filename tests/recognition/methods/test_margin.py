@@ -12,7 +12,7 @@ from leafkey.margin.distance import Weights
 from leafkey.margin.motifs import LEVELS, VIEWS, Kind
 from leafkey.margin.sequence import Attribute
 from leafkey.presentation.explain.alignment import deciding_stretch
-from leafkey.recognition.methods.margin import MarginModel, Stretch, read_motifs
+from leafkey.recognition.methods.margin_model import MarginModel, Stretch, read_motifs
 from leafkey.specimens import draw_specimen
 from leafkey.vision.descriptors.description import SYMBOLS, Subject
 from leafkey.vision.leaf import OUTLINE_POINTS

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from leafkey.recognition.methods.calibration import UNKNOWN_SHARE, log_softmax
-from leafkey.recognition.methods.fused import METHOD, fit_fused
+from leafkey.recognition.methods.fused import METHOD
+from leafkey.recognition.methods.fused_training import fit_fused
 from leafkey.recognition.methods.method import OTHER_CONIFER, Examples, TaughtLeaves
 from leafkey.recognition.methods.open_set import unknown_kinds
 

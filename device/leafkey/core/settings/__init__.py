@@ -8,7 +8,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from leafkey.core.language import languages
+from leafkey.core.language import language_codes
 from leafkey.core.position import Position
 from leafkey.core.settings.boards import Board, read_board
 from leafkey.core.settings.toml_table import SettingsError, SettingsTable
@@ -160,7 +160,7 @@ def parse_settings(text: str = "", data_folder: str = USER_DATA_FOLDER) -> Setti
     known_boards = {name: read_board(name, boards.table(name)) for name in boards}
     return Settings(
         data_folder=_read_folder(table, "data_folder"),
-        language=table.choice("language", languages()),
+        language=table.choice("language", language_codes()),
         region=table.choice("region", ("", *REGIONS)) or None,
         board=known_boards[table.choice("board", known_boards)],
         clock_module=table.choice("clock_module", CLOCK_MODULES),

@@ -9,7 +9,7 @@ import threading
 from typing import Any
 
 from leafkey.core.durable import write_durably
-from leafkey.core.language import languages
+from leafkey.core.language import language_codes
 from leafkey.core.settings import REGIONS, ROTATIONS, Settings
 
 FILE_NAME = "preferences.json"
@@ -28,7 +28,9 @@ class Preferences:
     def language(self) -> str:
         """A language's code, such as `fr`."""
         match self._read().get("language"):
-            case {"chosen": str(code), "replaces": self._settings.language} if code in languages():
+            case {"chosen": str(code), "replaces": self._settings.language} if (
+                code in language_codes()
+            ):
                 return code
         return self._settings.language
 

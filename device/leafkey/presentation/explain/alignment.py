@@ -21,7 +21,7 @@ from leafkey.presentation.explain.species import is_pictured
 from leafkey.presentation.palette import INK, PIT, TOOTH
 from leafkey.presentation.sketch import Sketch
 from leafkey.recognition.identification import Identification
-from leafkey.recognition.methods.margin import MarginModel, Stretch
+from leafkey.recognition.methods.margin_model import MarginModel, Stretch
 from leafkey.vision.descriptors.description import SYMBOLS, Subject, describe
 from leafkey.vision.leaf import OUTLINE_POINTS
 

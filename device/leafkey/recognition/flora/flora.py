@@ -14,7 +14,6 @@ from leafkey.core.errors import FloraError
 from leafkey.margin.distance import SequenceBank, Weights
 from leafkey.margin.sequence import Symbols
 from leafkey.recognition.flora import container
-from leafkey.recognition.methods.medians import read_medians, read_weights
 from leafkey.recognition.methods.method import (
     Arrays,
     Method,
@@ -23,6 +22,10 @@ from leafkey.recognition.methods.method import (
 )
 from leafkey.recognition.methods.registry import method_named
 from leafkey.vision.descriptors.description import Descriptor
+
+# Medians and portraits only explain an answer, so their modules are imported on first use.
+if TYPE_CHECKING:
+    from leafkey.recognition.flora.portrait import Portrait
 
 
 @dataclass(frozen=True)
@@ -101,9 +104,6 @@ def kept_folder(flora_file: Path) -> Path:
     """Where the linked leaves of the flora in this file are."""
     return flora_file.absolute().parent / f"{flora_file.stem}.kept"
 
-
-if TYPE_CHECKING:
-    from leafkey.recognition.flora.portrait import Portrait
 
 _UNRECORDED_VERSIONS = {"margin": 1, "sketch": 4}
 """Release 1.0 made a flora's drawings with these, and named only its methods' descriptors."""
@@ -196,6 +196,8 @@ class Flora:
     @cached_property
     def medians(self) -> tuple[Symbols, ...]:
         """Each species' generalised median margin."""
+        from leafkey.recognition.methods.medians import read_medians
+
         self._require_drawings()
         stored(self.arrays, "medians.lengths", len(self.species))
         return read_medians(self.arrays)
@@ -203,12 +205,13 @@ class Flora:
     @property
     def weights(self) -> Weights:
         """The edit weights that the medians were found by."""
+        from leafkey.recognition.methods.medians import read_weights
+
         return read_weights(self.arrays)
 
     @cached_property
     def portraits(self) -> "tuple[Portrait, ...]":
         """Each species' usual traits and average leaf."""
-        # Not needed for a first answer.
         from leafkey.recognition.flora.portrait import unpack_portraits
 
         self._require_drawings()

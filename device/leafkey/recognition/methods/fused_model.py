@@ -4,7 +4,7 @@ A leaf whose surface cannot be seen is scored in a second space, made without th
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from leafkey.core.arrays import Floats, Integers
 from leafkey.margin.distance import SequenceBank
 from leafkey.recognition.methods.conifers import ConiferDetector
 from leafkey.recognition.methods.embedding import Embedding
-from leafkey.recognition.methods.margin import MarginModel
-from leafkey.recognition.methods.medians import read_medians, read_weights, trained_count
+from leafkey.recognition.methods.margin_model import MarginModel
 from leafkey.recognition.methods.method import (
     Arrays,
     Scores,
@@ -35,8 +34,7 @@ _MARGIN_SHARE = 0.3
 """Of each cosine: how much of it comes from the margin's edit distances."""
 
 
-@dataclass(frozen=True)
-class FusedModel:
+class FusedModel(NamedTuple):
     """All that a flora holds for `fused`. Threads may share one."""
 
     outline: Embedding
@@ -67,6 +65,12 @@ class FusedModel:
         if "fused.trained" in arrays:
             trained = int(stored(arrays, "fused.trained", 1)[0])
         else:
+            from leafkey.recognition.methods.medians import (
+                read_medians,
+                read_weights,
+                trained_count,
+            )
+
             trained = trained_count(arrays)
             chosen = read_medians(arrays)[: trained : 1 + (trained - 1) // 100]
             medians = SequenceBank(chosen, read_weights(arrays))

@@ -73,8 +73,7 @@ class Examples:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class TaughtLeaves:
+class TaughtLeaves(NamedTuple):
     """More leaves of one species."""
 
     species: int

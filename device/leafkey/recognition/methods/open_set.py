@@ -6,14 +6,13 @@ weighted sum of the terms below, and the weights are fitted on held-out trees an
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import IntEnum, auto
+from typing import NamedTuple
 
 import numpy as np
 
 from leafkey.botany.trees import all_species, is_conifer, tree_named
 from leafkey.core.arrays import Floats
-from leafkey.recognition.methods.calibration import Choices, HeldOut, fit_softmax
 from leafkey.recognition.methods.method import (
     OTHER_CONIFER,
     OTHER_TREE,
@@ -27,6 +26,8 @@ from leafkey.recognition.methods.method import (
 
 SOFTNESS = 12.0
 """Of a soft maximum over cosines: one that is lower by 1/12 counts 1/e as much."""
+UNKEYED = "-"
+"""A flora stores this in place of the name of an outsider that the key lacks."""
 _MOST_COUNTED = 255
 
 
@@ -54,12 +55,11 @@ class _Term(IntEnum):
 
 
 _FIRST_TERMS = _Term.SPECIES_RELATIVES
-_USUAL_WEIGHTS = np.array([18, 1, -1, 22, -8, 3, 7, 0, 5, 5, -0.7, -1, 1.5])
-_PRIOR_DEVIATIONS = np.array([6, 0.7, 3, 6, 4, 3, 4, 2, 2, 0.5, 0.3, 0.5, 0.5])
+USUAL_WEIGHTS = np.array([18, 1, -1, 22, -8, 3, 7, 0, 5, 5, -0.7, -1, 1.5])
+PRIOR_DEVIATIONS = np.array([6, 0.7, 3, 6, 4, 3, 4, 2, 2, 0.5, 0.3, 0.5, 0.5])
 
 
-@dataclass(frozen=True, eq=False)
-class Measured:
+class Measured(NamedTuple):
     """What the terms are made from, with a row for each leaf."""
 
     cosines: Floats
@@ -90,7 +90,7 @@ def fit_genera(examples: Examples) -> Arrays:
     if examples.outsiders:
         from leafkey.botany.character_table import states_of  # Only training needs the table.
 
-        keyed = (name if states_of(name) else "-" for name in examples.names[count:])
+        keyed = (name if states_of(name) else UNKEYED for name in examples.names[count:])
         arrays["outsiders"] = _as_lines(keyed)
     return {f"genera.{name}": array for name, array in arrays.items()}
 
@@ -121,39 +121,47 @@ class OpenSet:
         self._sizes = np.maximum(np.bincount(self._members, minlength=genera), 1)
         of_species = stored(arrays, "genera.conifer_species", None)
         of_genera = stored(arrays, "genera.conifers", genera)
-        self._conifers = np.concatenate((of_species, of_genera, [1, 0])).astype(np.float32)
-        self._trained, self._count = trained, len(of_species)
+        self.is_conifer = np.concatenate((of_species, of_genera, [1, 0])).astype(np.float32)
+        self._trained, self.species_count = trained, len(of_species)
 
-        self._constant = np.zeros((len(_Term), len(self._conifers)), np.float32)
-        species, kinds = self._constant[:, : self._count], self._constant[:, self._count : -2]
+        self._constant = np.zeros((len(_Term), len(self.is_conifer)), np.float32)
+        species, kinds = (
+            self._constant[:, : self.species_count],
+            self._constant[:, self.species_count : -2],
+        )
         kinds[_Term.GENUS] = self._constant[_Term.OTHER, -2:] = 1
         self._constant[_Term.OTHER_CONIFER, -2] = 1
         self._is_of_release_1_1 = "genera.samples" not in arrays
         if not self._is_of_release_1_1:
-            samples = np.maximum(stored(arrays, "genera.samples", self._count, 2), 1).astype(float)
+            samples = np.maximum(stored(arrays, "genera.samples", self.species_count, 2), 1).astype(
+                float
+            )
             species[_Term.SPECIES_FEW_LEAVES] = 1 / samples[:, 0]
             species[_Term.SPECIES_FEW_TREES] = samples[:, 1] ** -0.5
             kinds[_Term.GENUS_MEMBERS] = np.log(self._sizes)
             kinds[_Term.GENUS_UNLISTED] = np.log(stored(arrays, "genera.unlisted", genera) + 0.3)
 
     def stored_weights(self, arrays: Arrays, name: str) -> Floats:
-        """What `fit_open_set` gave, from a flora's arrays."""
+        """Returns the fitted weight of each term, from a flora's arrays."""
         count = _FIRST_TERMS if self._is_of_release_1_1 else len(_Term)
         return np.pad(stored(arrays, name, count), (0, len(_Term) - count))
 
     def scores(self, leaf: Measured, weights: Floats) -> Scores:
-        """The log-likelihoods of one leaf, given weights from `fit_open_set`."""
-        terms = self._terms(leaf)[0]
+        """Returns the log-likelihoods of one leaf, given the `stored_weights` of its space."""
+        terms = self.terms(leaf)[0]
         outcomes = np.einsum("t,to->o", weights, terms)
         if self._is_of_release_1_1 and leaf.conifer_odds is not None and leaf.conifer_odds[0] > -2:
             # That release kept the odds of a conifer within 1.5 nats of its detector's.
-            conifers, broadleaves = outcomes[self._conifers > 0], outcomes[self._conifers == 0]
+            conifers, broadleaves = outcomes[self.is_conifer > 0], outcomes[self.is_conifer == 0]
             odds = np.logaddexp.reduce(conifers) - np.logaddexp.reduce(broadleaves)
-            outcomes += self._conifers * max(0, leaf.conifer_odds[0] - 1.5 - odds)
-        species, kinds = outcomes[: self._count], outcomes[self._count :]
+            outcomes += self.is_conifer * max(0, leaf.conifer_odds[0] - 1.5 - odds)
+        species, kinds = outcomes[: self.species_count], outcomes[self.species_count :]
         genera = self._members[self._trained :]
-        ahead = leaf.cosines[0, self._count :] - terms[_Term.GENUS_COSINE, self._count + genera]
-        outsiders = SOFTNESS * ahead + terms[_Term.GENUS_MEMBERS, self._count + genera]
+        ahead = (
+            leaf.cosines[0, self.species_count :]
+            - terms[_Term.GENUS_COSINE, self.species_count + genera]
+        )
+        outsiders = SOFTNESS * ahead + terms[_Term.GENUS_MEMBERS, self.species_count + genera]
         return Scores(
             species,
             float(np.log(np.exp(kinds, dtype=float).sum())),
@@ -162,9 +170,9 @@ class OpenSet:
             float(leaf.cosines.max()),
         )
 
-    def _terms(self, leaves: Measured) -> Floats:
+    def terms(self, leaves: Measured) -> Floats:
         """By leaf, term and outcome."""
-        count, trained, cosines = self._count, self._trained, leaves.cosines
+        count, trained, cosines = self.species_count, self._trained, leaves.cosines
         # Taught species lie between the trained ones and the outsiders, and have no genus here.
         members = np.concatenate((cosines[:, :trained], cosines[:, count:]), axis=1)
         if members.shape[1] != len(self._members):
@@ -181,26 +189,14 @@ class OpenSet:
         terms[:, _Term.GENUS_BEST_COSINE, count:-2] = cosines[:, :count].max(axis=1, keepdims=True)
         terms[:, _Term.OTHER_BEST_COSINE, -2:] = cosines.max(axis=1, keepdims=True)
         if leaves.conifer_odds is not None:
-            terms[:, _Term.CONIFER_ODDS] = leaves.conifer_odds[:, None] * self._conifers
+            terms[:, _Term.CONIFER_ODDS] = leaves.conifer_odds[:, None] * self.is_conifer
         return terms
 
-    def trial(self, leaves: Measured, held_out: HeldOut) -> Choices:
-        """Held-out leaves, each with the outcome that is right for it."""
-        kinds = [self._count + self._kinds.index(self._kind_of(name)) for name in held_out.names]
-        truths = np.where(held_out.truths < self._count, held_out.truths, kinds)
-        sorts = (truths >= self._count) * (1 + self._conifers[truths].astype(int))
-        design = np.ascontiguousarray(self._terms(leaves).transpose(0, 2, 1))
-        return Choices(design, truths, held_out.weights, sorts)
-
-    def _kind_of(self, name: str) -> str:
-        if (genus := name.split()[0]) in self._kinds:
-            return genus
-        return OTHER_CONIFER if is_conifer(name) else OTHER_TREE
-
-
-def fit_open_set(trials: Sequence[Choices]) -> Floats:
-    """The weight of each term, from what `OpenSet.trial` gave."""
-    return fit_softmax(trials, _USUAL_WEIGHTS, _PRIOR_DEVIATIONS**-2.0).astype(np.float32)
+    def kind_of(self, name: str) -> int:
+        """Returns the outcome that is right for a species that the flora does not hold."""
+        if (kind := name.split()[0]) not in self._kinds:
+            kind = OTHER_CONIFER if is_conifer(name) else OTHER_TREE
+        return self.species_count + self._kinds.index(kind)
 
 
 def unknown_kinds(arrays: Arrays, method: str) -> list[str]:
@@ -211,7 +207,7 @@ def unknown_kinds(arrays: Arrays, method: str) -> list[str]:
 
 
 def outsider_names(arrays: Arrays) -> list[str]:
-    """Each outsider's name, or "-" if the key lacks it. Release 1.1 stored none."""
+    """Returns each outsider's name, or `UNKEYED`. Release 1.1 stored none."""
     if "genera.outsiders" not in arrays:
         return []
     names = _lines(arrays, "genera.outsiders")
