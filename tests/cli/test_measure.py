@@ -11,7 +11,8 @@ from click.testing import CliRunner
 from PIL import Image
 
 from leafkey.cli import main
-from leafkey.vision.measuring import find_card, save_tray
+from leafkey.vision.measuring import find_card
+from leafkey.vision.measuring.to_scale import save_tray
 from tests.vision.on_the_card import DETAIL, blank, card, drawn, lay, photograph
 
 DPI = str(25.4 * DETAIL)

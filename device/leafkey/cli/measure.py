@@ -13,10 +13,11 @@ from leafkey.core.arrays import Picture
 from leafkey.core.durable import durable_file
 from leafkey.core.errors import DataError, PictureError, UsageError
 from leafkey.core.settings import load_settings
-from leafkey.vision.measuring import Measurements, Plane, find_card, load_tray
-from leafkey.vision.measuring.anatomy import Anatomy
+from leafkey.vision.measuring import Plane, find_card
+from leafkey.vision.measuring.anatomy import Anatomy, Measurements
 from leafkey.vision.measuring.search import SheetLeaf
 from leafkey.vision.measuring.sheet import Sheet, read_card, read_sheet, read_tray
+from leafkey.vision.measuring.to_scale import load_tray
 
 Row: TypeAlias = dict[str, str | float | list[str] | None]
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from leafkey.margin.sequence import Margin
     from leafkey.recognition.belief import Belief, Evidence
     from leafkey.vision.leaf import Flaw, Leaf
-    from leafkey.vision.measuring import Measurements
+    from leafkey.vision.measuring.anatomy import Measurements
 
 NEGLIGIBLE = 0.005
 """A candidate with less probability than this is not worth offering to a person."""

@@ -14,12 +14,10 @@ from leafkey.vision.leaf import Flaw
 from leafkey.vision.measuring import (
     find_card,
     find_leaf_to_scale,
-    load_tray,
     measure_leaf,
-    save_tray,
 )
 from leafkey.vision.measuring.card import shows_dark_squares
-from leafkey.vision.measuring.plane import TRAY_FILE
+from leafkey.vision.measuring.to_scale import TRAY_FILE, load_tray, save_tray
 from leafkey.vision.segmentation.segment import find_leaf
 from tests.vision.on_the_card import blank, card, drawn, lay, photograph, under_thumbs
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from leafkey.core.arrays import Picture
 from leafkey.core.errors import LeafkeyError
 from leafkey.vision.leaf import Leaf
-from leafkey.vision.measuring import Plane, find_card, find_leaf_to_scale, load_tray, save_tray
+from leafkey.vision.measuring import Plane, find_card, find_leaf_to_scale
+from leafkey.vision.measuring.to_scale import load_tray, save_tray
 
 log = logging.getLogger(__name__)
 

@@ -4,24 +4,19 @@ Most pictures have no scale, so the modules that need one are imported only when
 """
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from leafkey.core.arrays import Picture
 from leafkey.vision.leaf import Leaf
-from leafkey.vision.measuring.anatomy import Measurements
 from leafkey.vision.measuring.card import find_card
-from leafkey.vision.measuring.plane import Plane, load_tray, save_tray
+from leafkey.vision.measuring.plane import Plane
 from leafkey.vision.segmentation.finder import LeafMap
 from leafkey.vision.segmentation.segment import find_leaf
 
-__all__ = [
-    "Measurements",
-    "Plane",
-    "find_card",
-    "find_leaf_to_scale",
-    "load_tray",
-    "measure_leaf",
-    "save_tray",
-]
+if TYPE_CHECKING:
+    from leafkey.vision.measuring.anatomy import Measurements
+
+__all__ = ["Plane", "find_card", "find_leaf_to_scale", "measure_leaf"]
 
 
 def find_leaf_to_scale(
@@ -45,7 +40,7 @@ def find_leaf_to_scale(
     return find_leaf(picture, found)
 
 
-def measure_leaf(leaf: Leaf) -> Measurements | None:
+def measure_leaf(leaf: Leaf) -> "Measurements | None":
     """A leaf's measurements, or None if its picture has no scale."""
     if not leaf.mm_per_pixel:
         return None

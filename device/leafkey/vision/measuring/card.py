@@ -3,7 +3,6 @@
 Cards that people have printed must go on working, so this layout and these ids never change.
 """
 
-from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -134,7 +133,7 @@ def without_print(view: View, paper: Picture) -> View:
         )
         cover = cv2.morphologyEx(joined_to(tinted, ~printed[near]), cv2.MORPH_CLOSE, mend)
         np.copyto(picture[near], paper[near], where=(printed[near] > cover)[..., None])
-    return replace(view, picture=picture)
+    return view._replace(picture=picture)
 
 
 def _spread(markers: Points) -> float:

@@ -1,19 +1,14 @@
 """The flat surface that a leaf lies on, as a camera sees it, and squared-up views of it."""
 
-import json
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
 
 from leafkey.core.arrays import Floats, Mask, Picture, Points
-from leafkey.core.durable import storage_errors, write_durably
-from leafkey.core.errors import DataError
 from leafkey.vision.resizing import halved, zoomed
 
-TRAY_FILE = "tray.json"
 _SAME_PROPORTIONS = 0.005
 
 
@@ -56,8 +51,7 @@ class Box(NamedTuple):
 _MIDDLE = Box(-1, -1, 1, 1)
 
 
-@dataclass(frozen=True, eq=False)
-class View:
+class View(NamedTuple):
     """A part of a plane as seen from straight above."""
 
     picture: Picture
@@ -146,27 +140,3 @@ def projected(points: Points, homography: Floats) -> Points:
 def zooming(across: float, down: float) -> Floats:
     """The 3 x 3 matrix from a picture's pixels to those of a resized copy."""
     return np.array([(across, 0, (across - 1) / 2), (0, down, (down - 1) / 2), (0, 0, 1)])
-
-
-def save_tray(plane: Plane, data_folder: Path) -> None:
-    """Keeps where a card lay under a fixed camera, so that leaves can be measured without it."""
-    stored = {"to_picture": plane.to_picture.tolist(), "size": plane.size}
-    write_durably(data_folder / TRAY_FILE, json.dumps(stored).encode())
-
-
-def load_tray(data_folder: Path) -> Plane | None:
-    """The plane that `save_tray` kept, if any. Raises `DataError` if its file is damaged."""
-    path = data_folder / TRAY_FILE
-    with storage_errors(f"read {path}"):
-        if not path.exists():
-            return None
-        content = path.read_bytes()
-    try:
-        stored = json.loads(content)
-        width, height = map(int, stored["size"])
-        plane = Plane(np.array(stored["to_picture"], float).reshape(3, 3), (width, height))
-        if min(width, height) > 0 and 0 < abs(np.linalg.det(plane.to_picture)) < np.inf:
-            return plane
-    except (ValueError, TypeError, KeyError, OverflowError):
-        pass
-    raise DataError(f"{path} is damaged; lay the card on the tray again")

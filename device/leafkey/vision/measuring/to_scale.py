@@ -1,13 +1,16 @@
 """Finding a leaf on the card or on a calibrated tray, squared up and with its scale."""
 
+import json
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from leafkey.core.arrays import Mask, Picture, Points
-from leafkey.core.errors import NoLeafError
+from leafkey.core.durable import storage_errors, write_durably
+from leafkey.core.errors import DataError, NoLeafError
 from leafkey.vision.leaf import Flaw, Leaf
 from leafkey.vision.masks import grown, square
 from leafkey.vision.measuring.card import PAGE, inked, without_print
@@ -15,6 +18,7 @@ from leafkey.vision.measuring.objects import bare_sheet, find_objects
 from leafkey.vision.measuring.plane import Box, Plane, View, projected
 from leafkey.vision.segmentation.segment import find_leaf
 
+TRAY_FILE = "tray.json"
 _SURVEY_SIDE, _TRACING_SIDE = 320, 1200
 """In pixels: for seeing where on the card things lie, and for tracing them."""
 _LEAST_SHARE = 0.08
@@ -66,6 +70,30 @@ def leaf_on_tray(picture: Picture, tray: Plane) -> Leaf:
 def tray_view(picture: Picture, tray: Plane, most_pixels: int) -> View:
     """All of a tray that its camera sees, squared up."""
     return tray.view(picture, tray.in_view().within(PAGE.grown(3 * _OVERHANG_MM)), most_pixels)
+
+
+def save_tray(plane: Plane, data_folder: Path) -> None:
+    """Keeps where a card lay under a fixed camera, so that leaves can be measured without it."""
+    stored = {"to_picture": plane.to_picture.tolist(), "size": plane.size}
+    write_durably(data_folder / TRAY_FILE, json.dumps(stored).encode())
+
+
+def load_tray(data_folder: Path) -> Plane | None:
+    """The plane that `save_tray` kept, if any. Raises `DataError` if its file is damaged."""
+    path = data_folder / TRAY_FILE
+    with storage_errors(f"read {path}"):
+        if not path.exists():
+            return None
+        content = path.read_bytes()
+    try:
+        stored = json.loads(content)
+        width, height = map(int, stored["size"])
+        plane = Plane(np.array(stored["to_picture"], float).reshape(3, 3), (width, height))
+        if min(width, height) > 0 and 0 < abs(np.linalg.det(plane.to_picture)) < np.inf:
+            return plane
+    except (ValueError, TypeError, KeyError, OverflowError):
+        pass
+    raise DataError(f"{path} is damaged; lay the card on the tray again")
 
 
 def _leaf_in(view: View, bare: Picture) -> Leaf:
