@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 
 from leafkey.core.arrays import Floats, Mask, Picture, Points
+from leafkey.vision.curves import shifted
 from leafkey.vision.leaf import Leaf
 from leafkey.vision.masks import square
 from leafkey.vision.resizing import shrink, zoomed
@@ -27,7 +28,9 @@ _POSES = 2
 """How many turns are tried. Many leaves fit themselves upside down."""
 _LEAST_OVERLAP = 0.85
 """Outlines that correlate less at their best turn are not worth fitting."""
-_FIT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-4)
+_ROUGH_STEPS, _FULL_STEPS = 3, 20
+_ROUGH_SLACK = 0.05
+"""A rough fit may fall short of a match's correlation by this much, and still be finished."""
 _NOISE = 0.15
 """In grey levels. A pattern fainter than this, as in a silhouette, is no evidence."""
 _LEAST_WITH_PATTERN = 0.92
@@ -81,27 +84,27 @@ class Fingerprint:
 
     def matches(self, other: "Fingerprint") -> bool:
         """Whether both show the same side of the same leaf, however it was turned or lit."""
+        # Most leaves differ plainly after the first steps of the fit, which is the slow part.
         return any(
-            whole + _FAINT_PATTERN * max(pattern, 0) >= _LEAST_WITHOUT_PATTERN
-            or (whole + pattern) / 2 >= _LEAST_WITH_PATTERN
-            for whole, pattern in self.likenesses(other)
+            self._lead(other, turn, _ROUGH_STEPS) >= -_ROUGH_SLACK
+            and self._lead(other, turn, _FULL_STEPS) >= 0
+            for turn in _likely_turns(self._spectrum, other._spectrum)
         )
 
-    def likenesses(self, other: "Fingerprint") -> Iterable[tuple[float, float]]:
-        """For each likely turn, the correlation of the whole leaves and of their patterns alone."""
-        if not (turns := _likely_turns(self._spectrum, other._spectrum)):
-            return
-        ours = self.grey.astype(np.float32)
-        around = cv2.dilate(self.blade, square(5))
-        inside = cv2.erode(self.blade, square(5)) if self.traced else np.zeros_like(self.blade)
+    def _lead(self, other: "Fingerprint", turn: float, steps: int) -> float:
+        """Returns how far the correlation after so many steps of the fit is above a match's."""
+        ours, around = self.grey.astype(np.float32), cv2.dilate(self.blade, square(5))
         # The fit drifts unless it sees the ground on both sides of a misplaced edge.
         with_ground = cv2.dilate(around, square(7))
-        for turn in turns:
-            theirs = _fitted(other.grey.astype(np.float32), turn, ours, with_ground)
-            whole = _agreement(ours, theirs, around)
-            # Below this, not even a perfect pattern would make a match.
-            may_match = whole >= 2 * _LEAST_WITH_PATTERN - 1
-            yield whole, _agreement(ours, theirs, inside) if may_match else 0.0
+        theirs = _fitted(other.grey.astype(np.float32), turn, ours, with_ground, steps)
+        whole, pattern = _agreement(ours, theirs, around), 0.0
+        # Below this, not even a perfect pattern would come near a match.
+        if self.traced and whole >= 2 * (_LEAST_WITH_PATTERN - _ROUGH_SLACK) - 1:
+            pattern = _agreement(ours, theirs, cv2.erode(self.blade, square(5)))
+        return max(
+            whole + _FAINT_PATTERN * max(pattern, 0) - _LEAST_WITHOUT_PATTERN,
+            (whole + pattern) / 2 - _LEAST_WITH_PATTERN,
+        )
 
     @cached_property
     def _spectrum(self) -> Floats:
@@ -120,12 +123,12 @@ def earlier_match(new: Fingerprint, earlier: Iterable[Fingerprint]) -> int | Non
 def _likely_turns(one: Floats, other: Floats) -> list[float]:
     """The angles, in degrees, at which two blades overlap most, from their polar spectra."""
     overlap = np.fft.irfft((one.conj() * other).sum(axis=1), _TURNS)
-    is_peak = (overlap >= np.roll(overlap, 1)) & (overlap >= np.roll(overlap, -1))
+    is_peak = (overlap >= shifted(overlap, 1)) & (overlap >= shifted(overlap, -1))
     peaks = np.flatnonzero(is_peak & (overlap >= _LEAST_OVERLAP))
     return [360 * turn / _TURNS for turn in peaks[np.argsort(-overlap[peaks])][:_POSES].tolist()]
 
 
-def _fitted(grey: Floats, turn: float, onto: Floats, where: Mask) -> Floats:
+def _fitted(grey: Floats, turn: float, onto: Floats, where: Mask, steps: int) -> Floats:
     """The image turned, and then stretched as a tilt of the camera would, to lie on another."""
 
     def warped(image: Floats, pose: Floats) -> Floats:
@@ -133,9 +136,10 @@ def _fitted(grey: Floats, turn: float, onto: Floats, where: Mask) -> Floats:
         return cv2.warpAffine(image, pose, image.shape, None, flags, cv2.BORDER_REPLICATE)
 
     turned = warped(grey, cv2.getRotationMatrix2D(((_SIDE - 1) / 2,) * 2, -turn, 1))
+    start = np.eye(2, 3, dtype=np.float32)
+    until = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, steps, 1e-4
     try:
-        start = np.eye(2, 3, dtype=np.float32)
-        pose = cv2.findTransformECC(onto, turned, start, cv2.MOTION_AFFINE, _FIT, where, 3)[1]
+        pose = cv2.findTransformECC(onto, turned, start, cv2.MOTION_AFFINE, until, where, 3)[1]
     except cv2.error:
         return turned  # They are so unlike that nothing brings them closer.
     return warped(turned, pose)
@@ -145,12 +149,13 @@ def _agreement(one: Floats, other: Floats, where: Mask) -> float:
     """The correlation of two images' fine detail within a mask, from -1 to 1."""
     if not where.any():
         return 0.0
-    weight = (where > 0).astype(np.float32)
+    weight, inside = (where > 0).astype(np.float32), np.flatnonzero(where > 0)
+    planes = one * weight, other * weight, weight
 
-    def blurred(image: Floats, sigma: float) -> Floats:
-        total, share = (cv2.GaussianBlur(each, (0, 0), sigma) for each in (image * weight, weight))
-        return total[where > 0] / share[where > 0]
+    def blurred(sigma: float) -> Floats:
+        *totals, share = (cv2.GaussianBlur(each, (0, 0), sigma).take(inside) for each in planes)
+        return np.array(totals) / share
 
-    first, second = (blurred(image, 0.8) - blurred(image, 2.5) for image in (one, other))
-    spread = np.sqrt(np.mean(first**2) * np.mean(second**2))
-    return float(np.mean(first * second) / (spread + _NOISE**2))
+    first, second = blurred(0.8) - blurred(2.5)
+    spread = np.sqrt((first @ first) * (second @ second))
+    return float(first @ second / (spread + len(inside) * _NOISE**2))
