@@ -2,14 +2,14 @@ from typing import get_args
 
 from leafkey.botany import catalogue
 from leafkey.botany.terms import Base, Difference, Form, Quantity, State, Topic
-from leafkey.core.reason import Reason, handheld_advice, message
+from leafkey.core.reason import Reason
 from leafkey.vision.leaf import Flaw
 
 
 def test_every_doubt_and_flaw_has_words_everywhere():
     doubts = [Reason.UNKNOWN_SPECIES, Reason.GENUS_ONLY, Reason.CLOSE_CALL]
     for reason in doubts + [flaw.reason for flaw in Flaw]:
-        for words in (message, handheld_advice):
+        for words in (Reason.message, Reason.handheld_advice):
             assert "{" not in words(reason)
 
 

@@ -22,8 +22,6 @@ from leafkey.botany.terms import (
     Topic,
 )
 from leafkey.core.language import N_, _, pgettext
-from leafkey.core.reason import handheld_advice as handheld_advice
-from leafkey.core.reason import message as message
 
 # The name within a line, the heading, and the heading for those who know no botany.
 _TOPICS = {

@@ -34,6 +34,18 @@ class Reason(StrEnum):
     TOO_MANY_REQUESTS = "too_many_requests"
     DEVICE_FAULT = "device_fault"
 
+    def message(self, genus: str | None = None) -> str:
+        """Returns the line that tells of a doubt or a flaw. A flaw's fits a small screen."""
+        return _(_MESSAGES[self]).format(genus=genus)
+
+    def keyed_message(self, genus: str | None = None) -> str:
+        """Returns the line for a doubt that is left after questions of the key were answered."""
+        return _(_KEYED_MESSAGES[self]).format(genus=genus)
+
+    def handheld_advice(self) -> str:
+        """Returns what to do about a doubt or a flaw, for a screen that already shows it."""
+        return _(_HANDHELD_ADVICE[self])
+
 
 # `no_leaf` and the errors have no entry: their message is the text of the error behind them.
 _MESSAGES = {
@@ -59,18 +71,3 @@ _HANDHELD_ADVICE = _MESSAGES | {
     Reason.GENUS_ONLY: N_("Check the tree to name it"),
     Reason.CLOSE_CALL: N_("Add another leaf of the same tree"),
 }
-
-
-def message(reason: Reason, genus: str | None = None) -> str:
-    """The line that tells of a doubt or a flaw. A flaw's fits a small screen."""
-    return _(_MESSAGES[reason]).format(genus=genus)
-
-
-def keyed_message(reason: Reason, genus: str | None = None) -> str:
-    """`message`, for a doubt that is left after questions of the key have been answered."""
-    return _(_KEYED_MESSAGES[reason]).format(genus=genus)
-
-
-def handheld_advice(reason: Reason) -> str:
-    """What to do about a doubt or a flaw, on a screen that already shows the doubt and genus."""
-    return _(_HANDHELD_ADVICE[reason])

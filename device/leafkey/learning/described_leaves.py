@@ -9,7 +9,6 @@ import cv2
 from leafkey.core.arrays import Picture
 from leafkey.core.errors import FloraError, NoLeafError
 from leafkey.core.language import _
-from leafkey.core.reason import message
 from leafkey.learning.training.augmentation import close_up
 from leafkey.learning.training.describing import DRAWING_DESCRIPTORS, Recipe, describe_with_copies
 from leafkey.recognition.flora.flora import Flora, KeptLeaf
@@ -84,7 +83,7 @@ class LeafDescriber:
             if before:
                 warn(_("{name} was also taught as {species}.").format(name=name, species=before))
             for flaw in leaf.flaws if leaf else ():
-                warn(f"{name}: {message(flaw.reason)}")
+                warn(f"{name}: {flaw.reason.message()}")
             yield DescribedLeaf(jpeg, describe_with_copies(picture, self.recipe, len(seen)))
             seen[fingerprint] = name
 
@@ -108,7 +107,7 @@ def _checked_leaf(name: str, picture: Picture) -> Leaf:
         raise NoLeafError(f"{name}: {error}") from None
     if doubts := [flaw for flaw in leaf.flaws if flaw in DOUBTFUL_OUTLINE]:
         refusal = _("{name}: the outline is too doubtful to learn from. {advice}")
-        raise NoLeafError(refusal.format(name=name, advice=message(doubts[0].reason)))
+        raise NoLeafError(refusal.format(name=name, advice=doubts[0].reason.message()))
     return leaf
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leafkey.core.errors import UsageError
-from leafkey.core.reason import Reason, keyed_message, message
+from leafkey.core.reason import Reason
 from leafkey.recognition.belief import Belief
 from leafkey.recognition.identification import Candidate, Identification, Status
 from leafkey.vision.leaf import DOUBTFUL_OUTLINE
@@ -68,7 +68,7 @@ def decide(
         for one in [belief.outcomes.species[at]]
     )
     reason, genus = _doubt(belief)
-    words = keyed_message if belief.is_keyed or not belief.evidence else message
+    words = Reason.keyed_message if belief.is_keyed or not belief.evidence else Reason.message
     return Identification(
         Status.UNSURE if reason else Status.IDENTIFIED,
         candidates,

@@ -144,9 +144,9 @@ def test_every_screen_fits(language, asked, quick, make_rig):
 
 def test_every_reason_and_fault_fits(language):
     flaws = [flaw.reason for flaw in Flaw]
-    states = [varied("aiming-flaw", hint=catalogue.message(reason)) for reason in flaws]
+    states = [varied("aiming-flaw", hint=reason.message()) for reason in flaws]
     for reason in (*DOUBTS, *flaws):
-        advice = catalogue.handheld_advice(reason)
+        advice = reason.handheld_advice()
         states += [varied("unsure", advice=advice, guesses=()), varied("genus", advice=advice)]
         states.append(varied("unsure", advice=advice))
     for message in marked("hardware") | marked("storage"):

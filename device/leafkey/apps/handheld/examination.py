@@ -10,7 +10,6 @@ from leafkey.apps.handheld.preview import Preview, close_up
 from leafkey.apps.handheld.screens.answer import PHOTO_SIZE
 from leafkey.apps.handheld.screens.tree_name import Name
 from leafkey.apps.handheld.verdicts import first_name, safe_genus, without_false_guesses
-from leafkey.botany import catalogue
 from leafkey.botany.trees import genus_of
 from leafkey.core.arrays import Picture
 from leafkey.core.errors import NoLeafError
@@ -30,7 +29,7 @@ def refuse_unfit(
     """Raises `NoLeafError`, with what to do, for a flawed picture or a repeated leaf."""
     if flaws:
         flaw = Flaw.NOT_A_LEAF if Flaw.NOT_A_LEAF in flaws else flaws[0]
-        raise NoLeafError(_("Not added. {advice}").format(advice=catalogue.message(flaw.reason)))
+        raise NoLeafError(_("Not added. {advice}").format(advice=flaw.reason.message()))
     if (same := earlier_match(fingerprint, earlier)) is not None:
         text = _("Not added: this is leaf {number} again. Pick another leaf")
         raise NoLeafError(text.format(number=same + 1))

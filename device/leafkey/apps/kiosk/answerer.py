@@ -12,7 +12,6 @@ from leafkey.apps.kiosk.sighting import Sighting, traced
 from leafkey.apps.kiosk.state import Answer, StateChannel
 from leafkey.apps.kiosk.tracker import MOST_REMEMBERED
 from leafkey.apps.kiosk.watcher import TrayState
-from leafkey.botany import catalogue
 from leafkey.core.errors import LeafkeyError
 from leafkey.core.position import Position
 from leafkey.core.reason import Reason
@@ -180,5 +179,5 @@ def _quick_answer(recogniser: Recogniser, sighting: Sighting) -> Identification:
         candidates=(),
         flaws=(Flaw.BUSY_GROUND,),
         reason=Reason.BUSY_GROUND,
-        message=catalogue.message(Reason.BUSY_GROUND),
+        message=Reason.BUSY_GROUND.message(),
     )

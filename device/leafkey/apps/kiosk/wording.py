@@ -159,7 +159,7 @@ def in_language(line: dict[str, Any], language: str) -> dict[str, Any]:
     with using(language):
         worded = with_common_names(line)
         if line.get("reason", Reason.NO_LEAF) != Reason.NO_LEAF:
-            worded["message"] = catalogue.message(Reason(line["reason"]), line.get("genus"))
+            worded["message"] = Reason(line["reason"]).message(line.get("genus"))
         if "question" in line:
             worded["question"] = Question(line["question"]["id"]).to_json()
         return worded
@@ -193,7 +193,7 @@ def _verdict(answer: Answer) -> AnswerText:
         return AnswerText(_("I cannot see it well"), _("Not sure"), advice=_(advice))
 
     if found.reason is Reason.BUSY_GROUND:
-        advice = catalogue.message(Reason.BUSY_GROUND)
+        advice = Reason.BUSY_GROUND.message()
         return AnswerText(_("I cannot see it well"), _("Not sure"), advice=advice)
 
     is_conifer = found.reason is Reason.CONIFER

@@ -19,7 +19,6 @@ from leafkey.apps.handheld.views.result import Result
 from leafkey.apps.handheld.views.view import Destination, Task
 from leafkey.apps.handheld.views.viewfinder import Viewfinder
 from leafkey.apps.handheld.workers import Lane
-from leafkey.botany import catalogue
 from leafkey.core.errors import LeafkeyError
 from leafkey.core.language import _, default_language
 from leafkey.presentation.explain.drawing import typical_leaf_image
@@ -131,5 +130,5 @@ def _guess(context: AppContext, seen: Preview) -> Guess | None:
     if answer.genus:
         return Guess(str(Name(answer.genus, guessed=True)), answer.genus_probability)
     if answer.flaws:
-        return Guess(catalogue.message(answer.flaws[0].reason))
+        return Guess(answer.flaws[0].reason.message())
     return Guess(doubt(answer)) if answer.candidates else None

@@ -29,7 +29,6 @@ from leafkey.apps.handheld.views.questions import (
 from leafkey.apps.handheld.views.view import Back, Destination, Home, Task, Unsaved, View
 from leafkey.apps.handheld.views.why import has_reasons, open_why
 from leafkey.apps.handheld.workers import Lane
-from leafkey.botany import catalogue
 from leafkey.core.language import _, ngettext
 from leafkey.core.reason import Reason
 from leafkey.presentation.explain.drawing import typical_leaf_image
@@ -249,13 +248,13 @@ def _advice(found: Examination) -> str:
     reason = Reason.NOT_A_LEAF if Flaw.NOT_A_LEAF in answer.flaws else answer.reason
     if reason and answer.flaws and not found.answers and reason is not Reason.CONIFER:
         offer = _("Or press up for the key.") if answer.question else ""
-        return f"{sentence(catalogue.handheld_advice(reason))} {offer}".strip()
+        return f"{sentence(reason.handheld_advice())} {offer}".strip()
     if answer.question:
         return _("Press up to answer the key's questions")
     if answer.genus and answer.decided_by:
         return answer.decided_by[0]
     if not found.answers and len(found.shots) < MAX_LEAVES and reason in _ASKING_FOR_A_LEAF:
-        return catalogue.handheld_advice(reason)
+        return reason.handheld_advice()
     if reason is Reason.UNKNOWN_SPECIES:
         return _("May not be in this flora: save it, or name it under More")
     return _("Save it, or name it under More")

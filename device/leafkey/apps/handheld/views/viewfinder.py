@@ -17,7 +17,6 @@ from leafkey.apps.handheld.screens.keys import Keys
 from leafkey.apps.handheld.screens.message import Message
 from leafkey.apps.handheld.views.view import Destination, Stop, Task, View
 from leafkey.apps.handheld.workers import Lane
-from leafkey.botany import catalogue
 from leafkey.core.errors import NoLeafError
 from leafkey.core.language import _
 from leafkey.hardware.camera import CameraState
@@ -73,7 +72,7 @@ class Viewfinder(View):
                 screen,
                 picture=seen.image,
                 has_leaf=seen.has_leaf,
-                hint=catalogue.message(seen.flaws[0].reason) if seen.flaws else hint,
+                hint=seen.flaws[0].reason.message() if seen.flaws else hint,
                 flawed=bool(seen.flaws),
             )
         elif status.state is CameraState.RUNNING:
