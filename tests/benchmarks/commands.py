@@ -1,9 +1,13 @@
-"""The command line against its goals, as ratios within one run.
+"""The command line against its goals, as ratios within one run, and each command at two sizes.
 
     python -m tests.benchmarks.commands PICTURES
+    python -m tests.benchmarks.commands LABELLED --sizes
 
 PICTURES is a folder of 200 photos or more. The ratio of two cores to one is of time on the wall,
 so it needs two idle cores. The others are of CPU time or memory.
+
+LABELLED has 40 folders or more of a species' JPEGs, ten in each. The journal's commands and
+`measure` are timed by `tests.benchmarks.interfaces`.
 """
 
 import os
@@ -14,6 +18,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from leafkey.botany.characters import CHARACTERS
 from leafkey.tools.bench.figures import against_goals, checks_text
 
 
@@ -58,5 +63,48 @@ def main(folder):
     print(checks_text(goals.values()))
 
 
+def at_size(labelled, scratch, times):
+    """Each command's words, for `times` as much input as usual."""
+    folders = (sorted(folder.glob("*.jpg")) for folder in sorted(labelled.iterdir()))
+    species = [photos for photos in folders if len(photos) >= 10][: 4 * times]
+    data, flora, run = scratch / "data", scratch / "trained.flora", scratch / "run.txt"
+    for photo in (photo for photos in species for photo in photos[:10]):
+        (data / photo.parent.name).mkdir(parents=True, exist_ok=True)
+        (data / photo.parent.name / photo.name).symlink_to(photo.resolve())
+    alike = max(species, key=len)[: 5 * times]
+    answers = [f"--answer={name}={next(iter(one.states))}" for name, one in CHARACTERS.items()]
+    return {
+        "identify": ["identify", data],
+        "identify --explain": ["identify", *alike, "--explain", scratch / "sheets"],
+        "identify --same-tree": ["identify", "--same-tree", *alike],
+        "segment": ["segment", data, "--output", scratch / "masks"],
+        "key": ["key", *answers[: 3 * times]],
+        "card": ["card", "--output", scratch / "card.pdf"],
+        "teach": ["teach", data, "--output", scratch / "taught.flora"],
+        "train": ["train", data, "--output", flora],
+        "flora": ["flora", flora],
+        "evaluate": ["evaluate", data, "--run", run],
+        "evaluate --flora": ["evaluate", data, "--flora", "europe"],
+        "score": ["score", data, run],
+    }
+
+
+def sizes(labelled):
+    """Prints CPU seconds and peak memory on one core. `evaluate` finds what `train` has cached."""
+    with tempfile.TemporaryDirectory() as usual, tempfile.TemporaryDirectory() as large:
+        calls = {
+            usual: at_size(labelled, Path(usual), 1),
+            large: at_size(labelled, Path(large), 10),
+        }
+        print(f"{'':22}{'usual':>17}{'ten times':>17}")
+        for name in calls[usual]:
+            print(f"{name:22}", end="")
+            for scratch, words in calls.items():
+                os.environ["LEAFKEY_CACHE"] = f"{scratch}/cache"
+                spent = cost(*words[name])
+                print(f"{spent.cpu:8.2f} s {spent.memory // 1024:3} MB", end="")
+            print(flush=True)
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    (sizes if "--sizes" in sys.argv else main)(Path(sys.argv[1]))
