@@ -16,10 +16,9 @@ from leafkey.recognition.methods.method import Method
 from leafkey.recognition.methods.registry import DEEP, method_named
 from leafkey.recognition.recogniser import as_colour, open_classifier
 from leafkey.recognition.repeats import Fingerprint, earlier_match
-from leafkey.vision.descriptors.description import Description
+from leafkey.vision.descriptors.description import Description, Subject
 from leafkey.vision.leaf import DOUBTFUL_OUTLINE, Leaf
 from leafkey.vision.resizing import at_most
-from leafkey.vision.segmentation.segment import find_leaf
 
 _KEPT_SIDE = 900
 
@@ -70,7 +69,8 @@ class LeafDescriber:
         seen: dict[Fingerprint, str] = {}
         for name, given in pictures:
             picture = as_colour(given)
-            leaf = _checked_leaf(name, picture) if self._needs_leaf else None
+            subject = Subject(picture)
+            leaf = _checked_leaf(name, subject) if self._needs_leaf else None
             fingerprint, jpeg = Fingerprint.of(picture, leaf), _jpeg_to_keep(picture, leaf)
             before = taught_as.get(KeptLeaf(species, jpeg).digest)
             if (earlier := earlier_match(fingerprint, seen)) is not None:
@@ -84,7 +84,7 @@ class LeafDescriber:
                 warn(_("{name} was also taught as {species}.").format(name=name, species=before))
             for flaw in leaf.flaws if leaf else ():
                 warn(f"{name}: {flaw.reason.message()}")
-            yield DescribedLeaf(jpeg, describe_with_copies(picture, self.recipe, len(seen)))
+            yield DescribedLeaf(jpeg, describe_with_copies(subject, self.recipe, len(seen)))
             seen[fingerprint] = name
 
     def again(self, pictures: Iterable[Picture]) -> Iterator[DescribedLeaf]:
@@ -93,16 +93,17 @@ class LeafDescriber:
         No outline is too doubtful, and a picture in which no leaf is found is passed over.
         """
         for seed, picture in enumerate(pictures):
+            subject = Subject(picture)
             try:
-                jpeg = _jpeg_to_keep(picture, find_leaf(picture) if self._needs_leaf else None)
-                yield DescribedLeaf(jpeg, describe_with_copies(picture, self.recipe, seed))
+                jpeg = _jpeg_to_keep(picture, subject.leaf if self._needs_leaf else None)
+                yield DescribedLeaf(jpeg, describe_with_copies(subject, self.recipe, seed))
             except NoLeafError:
                 continue
 
 
-def _checked_leaf(name: str, picture: Picture) -> Leaf:
+def _checked_leaf(name: str, subject: Subject) -> Leaf:
     try:
-        leaf = find_leaf(picture)
+        leaf = subject.leaf
     except NoLeafError as error:
         raise NoLeafError(f"{name}: {error}") from None
     if doubts := [flaw for flaw in leaf.flaws if flaw in DOUBTFUL_OUTLINE]:

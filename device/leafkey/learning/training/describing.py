@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from tqdm import tqdm
 
-from leafkey.core.arrays import Floats, Picture
+from leafkey.core.arrays import Floats
 from leafkey.core.errors import NoLeafError, PictureError
 from leafkey.learning.training.augmentation import augment, turn
 from leafkey.recognition.flora.portrait import sketch
@@ -71,9 +71,8 @@ def _by_name(descriptors: set[Descriptor]) -> tuple[Descriptor, ...]:
     return tuple(sorted(descriptors, key=lambda descriptor: descriptor.name))
 
 
-def describe_with_copies(picture: Picture, recipe: Recipe, seed: int) -> list[Description]:
-    """The picture's own description first. Raises `NoLeafError` if that lacks a leaf."""
-    subject = Subject(picture)
+def describe_with_copies(subject: Subject, recipe: Recipe, seed: int) -> list[Description]:
+    """Returns a picture's description, then its copies'. Raises `NoLeafError` if it has no leaf."""
     descriptions = [describe(subject, recipe.descriptors)]
     rng = np.random.default_rng(seed)
     for _ in range(recipe.copies):
@@ -113,7 +112,7 @@ def _describe_file(path: Path, recipe: Recipe, turned: bool) -> Outcome:
         picture = read_picture(path)
         if turned:
             picture, _ = turn(picture, np.random.default_rng(seed).uniform(0, 360))
-        descriptions = describe_with_copies(picture, recipe, seed)
+        descriptions = describe_with_copies(Subject(picture), recipe, seed)
     except PictureError as error:
         return str(error)
     except NoLeafError as error:
