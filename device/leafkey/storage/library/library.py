@@ -19,7 +19,6 @@ from uuid import uuid4
 from leafkey.botany.tree_lookup import match
 from leafkey.core.errors import FloraError, LeafkeyError, UsageError
 from leafkey.core.language import _, ngettext
-from leafkey.recognition.flora.flora import Species
 from leafkey.storage.checksums import checksum
 from leafkey.storage.journal.find import MAX_PHOTOS, tidy_name
 from leafkey.storage.journal.photos import as_jpeg
@@ -31,7 +30,7 @@ from leafkey.storage.species_names import Names, TaughtSpecies, provisional_name
 
 if TYPE_CHECKING:
     from leafkey.core.arrays import Picture
-    from leafkey.recognition.flora.flora import Flora
+    from leafkey.recognition.flora.flora import Flora, Species
     from leafkey.recognition.recogniser import Recogniser
 
 FALLBACK = "europe"
@@ -129,13 +128,13 @@ class FloraLibrary:
         lesson = self.store.lessons.get(lesson_id)
         return self.store.lessons.photos(lesson) if lesson else []
 
-    def learnt_as(self, taught: TaughtSpecies) -> Species | None:
+    def learnt_as(self, taught: TaughtSpecies) -> "Species | None":
         """The species of the chosen flora that holds a taught one's leaves, if any does."""
         naming = self._current().naming
         name = naming.learner.name_in_flora(taught.name) if taught.flora == naming.flora else ""
         return next((each for each in self.flora.species if each.name == name), None)
 
-    def with_own_common_names(self) -> list[Species]:
+    def with_own_common_names(self) -> "list[Species]":
         """The trained species of the chosen flora whose common names the owner has changed."""
         usual = self._current().naming.learner.base.species
         pairs = zip(usual, self.flora.species, strict=False)

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from leafkey.recognition.flora.flora import Species
 from leafkey.storage.journal.find import tidy_name
 from leafkey.storage.library.lessons import Lesson
 from leafkey.storage.species_names import Names, Renaming, TaughtSpecies, provisional_number
 
 if TYPE_CHECKING:
     from leafkey.learning.lesson_learner import Learner
+    from leafkey.recognition.flora.flora import Species
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Naming:
         same = (each for each in ours if self.learner.name_in_flora(each.name) == name)
         return sorted(same, key=lambda each: each.joined)
 
-    def species(self, names: Names, name: str) -> Species:
+    def species(self, names: Names, name: str) -> "Species":
         """A species with its id and its common name: as taught, else the owner's, else usual."""
         usual, taught = self.learner.usual(name), self.taught_as(names, name)
         given = [each.common_name for each in reversed(taught)]
@@ -42,9 +42,10 @@ class Naming:
         joined = (each.name for each in ours if each.joined and each.former_name in listed)
         return set(map(self.learner.name_in_flora, (*listed, *joined)))
 
-    def species_for(self, typed: str, names: Names, ignored: str = "") -> Species:
+    def species_for(self, typed: str, names: Names, ignored: str = "") -> "Species":
         """The species that a typed name means: the flora's, one yet to be learnt, or new."""
-        from leafkey.learning.teaching import species_to_teach  # It brings in OpenCV.
+        from leafkey.learning.teaching import species_to_teach  # They bring in OpenCV.
+        from leafkey.recognition.flora.flora import Species
 
         known = {each.name: each for each in self.learner.learnt.flora.species}
         for each in names.taught:
