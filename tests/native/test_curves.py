@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from leafkey.native import curves
+from leafkey.vision.curves import smooth
 from leafkey.vision.descriptors.teeth import SIGMAS
 
 
@@ -117,3 +118,9 @@ def test_a_width_profile_measures_a_stalk_and_finds_none_elsewhere():
 def test_a_refusal_is_raised(call):
     with pytest.raises(ValueError):
         call(np.arange(10.0))
+
+
+@pytest.mark.parametrize("count", [960, 967])
+def test_smoothing_shrinks_a_circle_alike_at_a_round_length_and_at_a_prime(count):
+    circle = np.exp(2j * np.pi * np.arange(count) / count)
+    assert np.allclose(smooth(circle, count / 20), circle * np.exp(-2 * (np.pi / 20) ** 2))

@@ -105,6 +105,12 @@ def test_transparency_is_white_whatever_colour_it_hides(tmp_path, name):
     assert picture[0, 0].tolist() == [255, 255, 255]
 
 
+def test_a_picture_that_is_copied_in_bands_has_no_seams(clean, tmp_path, monkeypatch):
+    monkeypatch.setattr("leafkey.vision.picture._BAND_PIXELS", 7 * 320)
+    cv2.imwrite(str(tmp_path / "leaf.png"), clean)
+    assert np.array_equal(read_picture(tmp_path / "leaf.png"), clean)
+
+
 @pytest.mark.parametrize("name", ["large.jpg", "large.png"])
 def test_a_large_photo_is_shrunk_unless_its_full_size_is_wanted(tmp_path, name):
     Image.new("RGB", (8200, 120), "green").save(tmp_path / name)

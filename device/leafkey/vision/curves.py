@@ -1,6 +1,6 @@
 """Closed curves as complex numbers, x + iy: resampling, smoothing and measuring them."""
 
-from functools import cache
+from functools import lru_cache
 from typing import TypeAlias
 
 import cv2
@@ -45,7 +45,7 @@ def spectrum(signals: Floats, flags: int = 0) -> Floats:
     return transformed.view(np.complex128).reshape(signals.shape)
 
 
-@cache
+@lru_cache(maxsize=32)
 def _gaussian_gain(count: int, sigma: float) -> Floats:
     frequencies = np.minimum(np.arange(count), np.arange(count, 0, -1)) / count
     gain: Floats = np.exp(-2 * (np.pi * sigma * frequencies) ** 2)
@@ -54,8 +54,11 @@ def _gaussian_gain(count: int, sigma: float) -> Floats:
 
 def smooth(curve: Curve, sigma: float) -> Curve:
     """Gaussian smoothing, with `sigma` in points."""
-    blurred = spectrum(curve) * _gaussian_gain(len(curve), sigma)
-    return spectrum(blurred, cv2.DFT_INVERSE | cv2.DFT_SCALE)
+    gain = _gaussian_gain(len(curve), sigma)
+    # For a length with a large prime factor, OpenCV's time and memory grow as its square.
+    if cv2.getOptimalDFTSize(len(curve)) != len(curve):
+        return np.fft.ifft(np.fft.fft(curve) * gain)
+    return spectrum(spectrum(curve) * gain, cv2.DFT_INVERSE | cv2.DFT_SCALE)
 
 
 def turning(curve: Curve, span: int) -> Floats:

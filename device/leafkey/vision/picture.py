@@ -23,6 +23,7 @@ WORKING_SIDE = 2000
 _NO_DECODER = ("BUFR", "EPS", "GRIB", "HDF5", "MPEG", "WMF")
 """Pillow knows these formats' headers, but has no decoder of its own for them."""
 _SENSOR_BITS = (8, 10, 12, 14, 16)
+_BAND_PIXELS = 2**21
 
 # MAX_PIXELS is the limit here; Pillow's warning would fire below it.
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
@@ -97,7 +98,7 @@ def pixels_of(image: ImageFile, side: int | None) -> Picture:
     if side and max(plain.size) >= 2 * side:
         plain = plain.reduce(max(plain.size) // side)
     ImageOps.exif_transpose(plain, in_place=True)
-    return cv2.cvtColor(np.asarray(_on_white(plain)), cv2.COLOR_RGB2BGR)
+    return _as_picture(_on_white(plain))
 
 
 def has_deep_colour(image: Image.Image) -> bool:
@@ -186,6 +187,16 @@ def _top_bits(levels: Integers) -> Picture:
     """The top 8 of the bits in use."""
     bits = _sensor_bits(int(levels.max()))
     return np.right_shift(levels, bits - 8, out=np.empty(levels.shape, np.uint8), casting="unsafe")
+
+
+def _as_picture(image: Image.Image) -> Picture:
+    """An RGB image's pixels, copied in bands, since `np.asarray` makes two copies of its input."""
+    (width, height), rows = image.size, max(1, _BAND_PIXELS // image.width)
+    picture = np.empty((height, width, 3), np.uint8)
+    for top in range(0, height, rows):
+        band = image if rows >= height else image.crop((0, top, width, min(top + rows, height)))
+        cv2.cvtColor(np.asarray(band), cv2.COLOR_RGB2BGR, picture[top : top + rows])
+    return picture
 
 
 def _on_white(image: Image.Image) -> Image.Image:
