@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 from leafkey.core.durable import storage_errors
 from leafkey.core.language import _
 from leafkey.storage.checksums import encoded
-from leafkey.storage.journal import Journal, JournalError, Survey, Verdict, rows
+from leafkey.storage.journal import Journal, JournalError, Selection, Survey, Verdict, rows
 from leafkey.storage.journal.find import first_few
 from leafkey.storage.journal.journal import SURVEY_FILE
 from leafkey.storage.library import FloraLibrary
@@ -145,7 +145,7 @@ def _lines(journal: Journal | None) -> Iterator[bytes]:
 
 def _files(journal: Journal | None, library: FloraLibrary) -> Iterator[tuple[str, Path]]:
     if journal:
-        for find in journal.stored_finds():
+        for find in journal.stored_finds(Selection(with_photos=True)):
             for number, path in enumerate(journal.photos(find), 1):
                 yield photo_entry(find.uuid, number), path
     for name, path in library.store.files():

@@ -25,12 +25,13 @@ MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, 
 """What reading JSON of the wrong shape can raise."""
 # What XML cannot hold and nobody means to type. Tabs and line feeds are spared.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_as_sorted_json = json.JSONEncoder(sort_keys=True, default=datetime.isoformat).encode
 
 
 def checksum(content: bytes | Mapping[str, Any]) -> str:
     """The first 64 bits of the SHA-256 of some bytes, or of fields as JSON in order of name."""
     if not isinstance(content, bytes):
-        content = json.dumps(content, sort_keys=True, default=datetime.isoformat).encode()
+        content = _as_sorted_json(content).encode()
     return hashlib.sha256(content).hexdigest()[:16]
 
 
@@ -50,7 +51,7 @@ def content_of(path: Path) -> bytes:
 
 def printable(text: str) -> str:
     """The text without control characters."""
-    return _UNPRINTABLE.sub("", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def encoded(record: Any) -> bytes:
@@ -85,10 +86,14 @@ def reader_of(kind: Any) -> Callable[[Any], Any]:
         return lambda items: {printable(key): inner[1](each) for key, each in items.items()}
     if isinstance(kind, type) and is_dataclass(kind):
         read = {name: reader_of(each) for name, each in get_type_hints(kind).items()}
-        return lambda fields: kind(**{name: read[name](each) for name, each in fields.items()})
-    if kind in (int, float):
-        return lambda value: int(bounded(value)) if kind is int else bounded(value)
-    return {str: printable, datetime: datetime.fromisoformat}.get(kind, kind)
+        return lambda fields: (
+            fields
+            if isinstance(fields, kind)
+            else kind(**{name: read[name](each) for name, each in fields.items()})
+        )
+    if kind is int:
+        return lambda value: int(bounded(value))
+    return {str: printable, float: bounded, datetime: datetime.fromisoformat}.get(kind, kind)
 
 
 def bounded(value: float, limit: float = 1e15) -> float:

@@ -60,7 +60,11 @@ def restore(journal: Journal | None, library: FloraLibrary, backup: Path | IO[by
     with storage_errors(_("restore the backup")), _open(backup) as archive:
         try:
             _check_limits(archive)
-            numbers = _check_content(archive)
+            _check_content(archive)
+            numbers, photo_bytes = [], 0
+            for find in _finds(archive):
+                numbers.append(find.id)
+                photo_bytes += _room_needed(journal, archive, find) if journal else 0
             has_survey = SURVEY_FILE in archive.NameToInfo
             survey = decoded(Survey, archive.read(SURVEY_FILE)) if has_survey else Survey("")
             shelved = (name for name in archive.namelist() if name.startswith(LIBRARY_PREFIX))
@@ -71,7 +75,7 @@ def restore(journal: Journal | None, library: FloraLibrary, backup: Path | IO[by
             raise JournalError(refusal.format(cause=error)) from None
         if journal:
             journal.verify()
-            require_room(journal.folder, _room_needed(journal, archive))
+            require_room(journal.folder, photo_bytes)
 
         taught, highest = library.merge(incoming), max(numbers, default=0)
         done = Restored(mended=len(taught.mended_lessons), lessons=taught.lessons)
@@ -101,8 +105,7 @@ def _check_limits(archive: ZipFile) -> None:
             raise ValueError(f"{file.filename!r} is not stored as leafkey stores it")
 
 
-def _check_content(archive: ZipFile) -> list[int]:
-    """Returns the finds' numbers."""
+def _check_content(archive: ZipFile) -> None:
     manifest = json.loads(archive.read(MANIFEST))
     if manifest["version"] > VERSION:
         raise JournalError(_("the backup was made by a newer leafkey; upgrade to restore it"))
@@ -110,7 +113,6 @@ def _check_content(archive: ZipFile) -> list[int]:
         raise ValueError("files are missing from it")
     if (damaged := archive.testzip()) is not None:
         raise ValueError(f"{damaged!r} fails its checksum")
-    return [find.id for find in _finds(archive)]
 
 
 def _finds(archive: ZipFile) -> Iterator[Find]:
@@ -133,11 +135,10 @@ def _photo_entries(archive: ZipFile, find: Find) -> dict[int, str]:
     return {number: name for number, name in names.items() if name in archive.NameToInfo}
 
 
-def _room_needed(journal: Journal, archive: ZipFile) -> int:
-    """The bytes of the photos that are not here yet, which are nearly all of it."""
+def _room_needed(journal: Journal, archive: ZipFile, find: Find) -> int:
+    """The bytes of a find's photos that are not here yet. Beside them, its record is nothing."""
     return sum(
         archive.getinfo(name).file_size
-        for find in _finds(archive)
         for number, name in _photo_entries(archive, find).items()
         if not journal.photos(find)[number - 1].exists()
     )

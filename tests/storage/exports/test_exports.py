@@ -441,3 +441,8 @@ def test_mistakes_get_one_line_and_overwrite_nothing(finds, journal, exported, t
     ):
         assert result.exit_code == 1 and cause in result.output and result.output.count("\n") == 1
     assert not missing.folder.exists() and tuple(journal.finds()) == finds
+
+
+def test_an_archive_keeps_its_identifier_from_release_to_release(journal, exported):
+    with zipfile.ZipFile(exported("dwca")) as archive:
+        assert b'packageId="dbe1f54b-540a-519b-9e5f-4cc80ecbcfb4"' in archive.read("eml.xml")

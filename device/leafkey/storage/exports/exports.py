@@ -74,7 +74,7 @@ class Export(Records):
         formats = FORMATS.values() if format_name == ALL else [_format(format_name)]
         left_out = [*self.not_selected(), *(text for one in formats for text in one.left_out(self))]
         remarks = [text for one in formats for text in one.remarks(self)]
-        finds = self.summary.finds - self.summary.without_position * (format_name == "gpx")
+        finds = self.count - (self.summary.without_position if format_name == "gpx" else 0)
         return Report(finds, tuple(dict.fromkeys(left_out)), tuple(dict.fromkeys(remarks)))
 
     def stream(self, format_name: str) -> Iterator[bytes]:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from leafkey.botany.published_names import Taxa, Taxon
 from leafkey.core.language import _
+from leafkey.storage.exports.formats.fields import BEYOND_LATIN_1, description, photo_names
 from leafkey.storage.journal import Find, Journal, Selection
 from leafkey.storage.journal.find import first_few
 from leafkey.storage.journal.selection import EVERYTHING
@@ -83,13 +84,30 @@ class Records:
     country: str = ""
     """A two-letter code, for the finds that have none."""
 
-    def finds(self) -> Iterator[Find]:
+    def finds(self, *, with_photos: bool = False) -> Iterator[Find]:
         """Read afresh each time, since a journal may not fit in memory."""
-        for find in self.journal.finds(self.selection):
+        for find in self.journal.finds(replace(self.selection, with_photos=with_photos)):
             if self.recorder or self.country:
                 recorder, country = find.recorder or self.recorder, find.country or self.country
                 find = replace(find, recorder=recorder, country=country)
             yield find
+
+    def photos(self) -> Iterator[tuple[Find, str, bytes]]:
+        """Yields each undamaged photo as its find, its path in an export, and its JPEG."""
+        for find in self.finds(with_photos=True):
+            names = photo_names(find, self.taxa)
+            for number, jpeg in self.journal.whole_photos(find):
+                yield find, names[number - 1], jpeg
+
+    @cached_property
+    def count(self) -> int:
+        """The number of selected finds."""
+        return self.journal.count(self.selection)
+
+    @cached_property
+    def beyond_latin_1(self) -> int:
+        """The number of finds whose `description` has a letter that Latin-1 lacks."""
+        return sum(bool(BEYOND_LATIN_1.search(description(find))) for find in self.finds())
 
     @cached_property
     def taxa(self) -> Taxa:
@@ -105,7 +123,7 @@ class Records:
     # Each of these yields sentences on what a format lacks, and nothing if all is there.
 
     def not_selected(self) -> Iterator[str]:
-        if self.selection != EVERYTHING and (rest := self.journal.count() - self.summary.finds):
+        if self.selection != EVERYTHING and (rest := self.journal.count() - self.count):
             yield _("Finds left out because they were not selected: {count}.").format(count=rest)
 
     def unlisted_names(self) -> Iterator[str]:
@@ -123,4 +141,5 @@ class Records:
     @cached_property
     def _broken_photos(self) -> int:
         whole = self.journal.whole_photos
-        return sum(find.photo_count - len(dict(whole(find))) for find in self.finds())
+        finds = self.finds(with_photos=True)
+        return sum(find.photo_count - len(dict(whole(find))) for find in finds)

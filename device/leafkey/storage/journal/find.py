@@ -199,8 +199,8 @@ class Find:
         """This stored find, under the names that its species have today."""
         if not (names.taught or names.renamings or names.shown_common_names):
             return self
-        said = [_shown(self, each, names) for each in self.candidates]
-        find = replace(self, candidates=_merged(said))
+        said = _merged([_shown(self, each, names) for each in self.candidates])
+        find = self if said == self.candidates else replace(self, candidates=said)
         first = find.candidates[0].species if said else ""
         if said and first != self.candidates[0].species and first.split()[0] != self.genus:
             find = replace(find, genus=None, genus_probability=None)
@@ -223,9 +223,11 @@ def _shown(find: Find, said: Candidate, names: Names) -> Candidate:
     owner, name, _given = names.follow(
         said.species, said.species_id, find.saved_revision, find.flora_name
     )
-    joined = owner in names.by_id and names.by_id[owner].joined
+    owner = "" if owner in names.by_id and names.by_id[owner].joined else owner
     common = names.common_name(name, said.species, said.common_name)
-    return Candidate(name, common, said.probability, "" if joined else owner)
+    if (name, common, owner) == (said.species, said.common_name, said.species_id):
+        return said
+    return Candidate(name, common, said.probability, owner)
 
 
 def _merged(candidates: list[Candidate]) -> tuple[Candidate, ...]:

@@ -5,20 +5,20 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 from uuid import UUID
 
 from leafkey.botany.trees import tree_named
 from leafkey.core.language import _
-from leafkey.storage.checksums import MALFORMED, bounded, checksum, reader_of
+from leafkey.recognition.identification import Candidate
+from leafkey.storage.checksums import MALFORMED, bounded, checksum, printable, reader_of
 from leafkey.storage.journal.find import MAX_PHOTOS, Find, JournalError, Verdict
 
 Condition: TypeAlias = tuple[str, list[Any]]
 """SQL on the table `finds`, and the values of its parameters."""
 
 MAX_ID = 2**63 - 1
-_as_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
 
 _PLAIN = (
@@ -218,10 +218,11 @@ def _with_checksum(find: Find) -> dict[str, Any]:
     return row | {"checksum": checksum(row), "unmerged_candidates": "[]"}
 
 
-def as_find(row: Mapping[str, Any]) -> Find:
+def as_find(row: sqlite3.Row | dict[str, Any]) -> Find:
     """Checks every field, since a row may come from a failing card or someone else's backup."""
     try:
-        row = dict(row)
+        # `dict` would look each of a sqlite3.Row's columns up by name, in quadratic time.
+        row = dict(zip(row.keys(), row, strict=True)) if isinstance(row, sqlite3.Row) else row
         if not (row.get("details") or row.get("checksum")):
             # Release 1.1 merged joined species in the row, and kept what was said beside it.
             if row.get("unmerged_candidates", "[]") != "[]":
@@ -247,16 +248,17 @@ def as_find(row: Mapping[str, Any]) -> Find:
     return find
 
 
-def _candidate(name: str, common: str, chance: float, species_id: str = "") -> dict[str, Any]:
-    chance = bounded(chance, 1.001)
-    return {"species": name, "common_name": common, "probability": chance, "species_id": species_id}
+def _candidate(name: str, common: str, chance: float, species_id: str = "") -> Candidate:
+    return Candidate(
+        printable(name), printable(common), bounded(chance, 1.001), printable(species_id)
+    )
 
 
-def _genus(stored: str | None, candidates: Iterable[Mapping[str, str]]) -> str | None:
+def _genus(stored: str | None, candidates: Iterable[Candidate]) -> str | None:
     """The first release took any first word for a genus, such as that of "Unnamed 1"."""
     if stored is None or stored == "Unnamed":
         return None
-    trained = (each["species"] for each in candidates if not each["species_id"])
+    trained = (each.species for each in candidates if not each.species_id)
     real = any(name.startswith(f"{stored} ") for name in trained) or tree_named(stored)
     return stored if real else None
 

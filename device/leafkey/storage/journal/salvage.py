@@ -69,7 +69,7 @@ def _take(connection: sqlite3.Connection, found: Iterator[sqlite3.Row], photos: 
     whole = True
     while True:
         try:
-            find = rows.as_find(dict(next(found)))
+            find = rows.as_find(next(found))
         except StopIteration:
             return whole
         except (sqlite3.DatabaseError, rows.MalformedFind):

@@ -3,9 +3,10 @@
 import json
 import re
 import sqlite3
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 
 from leafkey.botany.trees import CONIFERS, common_name, name_key
 from leafkey.core.reason import Reason
@@ -14,8 +15,13 @@ from leafkey.storage.species_names import Names
 
 _MOST_WORDS = 8
 _BEFORE_NUMBER = re.compile(r"^(#|\N{NUMERO SIGN}|n[or.°º]{0,3})\s*", re.IGNORECASE)
-_SEARCHED = """given_species, given_common_name, given_species_id, candidates, flora_name,
-    details, reason, genus, note, survey, recorder"""
+# The columns from which a find's names follow, as the arguments of `_name_keys`.
+_NAMING = """given_species, given_common_name, given_species_id, flora_name, reason, genus,
+    json_extract(candidates, '$[0][0]', '$[0][1]', '$[0][3]'),
+    json_extract(details, '$.saved_revision', '$.named_revision')"""
+_TEXTS = "note, survey, recorder, coalesce(json_extract(details, '$.tag'), '')"
+_REMEMBERED = 1024
+"""How many names and texts a search keeps the keys of, since most finds repeat another's."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +38,9 @@ class Selection:
     verdict: Verdict | None = None
     named: bool = False
     """Whether to take only the finds that have a `name`."""
+    # Kept out of the repr, from which a Darwin Core Archive's lasting identifier follows.
+    with_photos: bool = field(default=False, repr=False)
+    """Whether to take only the finds that have photos."""
     text: str = ""
     """A find's number, or words of its names, tag, note, survey or recorder, in any case."""
 
@@ -51,10 +60,16 @@ class Selection:
         if self.named:
             said = "status = 'identified' OR genus > '' OR reason = 'conifer'"
             terms.append(f"(given_species != '' OR verdict = 'unreviewed' AND ({said}))")
+        if self.with_photos:
+            terms.append("photo_count > 0")
         if text := self.text.strip():
             keys = [key for key in map(name_key, text.split()[:_MOST_WORDS]) if key]
-            connection.create_function("matches", -1, partial(_matches, keys, names))
-            terms.append(f"(id = ? OR matches({_SEARCHED}))")
+            remembering = lru_cache(_REMEMBERED)
+            connection.create_function("name_keys", -1, remembering(partial(_name_keys, names)))
+            connection.create_function(
+                "matches", -1, partial(_matches, keys, remembering(name_key))
+            )
+            terms.append(f"(id = ? OR matches(name_keys({_NAMING}), {_TEXTS}))")
             values.append(_BEFORE_NUMBER.sub("", text))
         return " AND ".join(terms) or "TRUE", values
 
@@ -62,19 +77,23 @@ class Selection:
 EVERYTHING = Selection()
 
 
-def _matches(keys: list[str], names: Names, *columns: str) -> bool:
-    """Whether a row holds every key. An unnamed find goes by its group and its first candidate."""
-    stored, common, species_id, candidates, flora, packed, reason, genus, *texts = columns
-    details, name = json.loads(packed or "{}"), ""
+def _name_keys(names: Names, *columns: str) -> str:
+    """The `name_key`s of a row's names. An unnamed find goes by its group and first candidate."""
+    stored, common, species_id, flora, reason, genus, first, revisions = columns
+    saved_revision, named_revision = (each or 0 for each in json.loads(revisions or "[0, 0]"))
+    group = ""
     if stored:
-        name = names.follow(stored, species_id, details.get("named_revision", 0)).given_name
+        name = names.follow(stored, species_id, named_revision).given_name
     else:
         group = genus or (CONIFERS if reason == Reason.CONIFER else "")
-        texts += (group, common_name(group))
-        if offered := json.loads(candidates):
-            stored, common, _chance, *ids = offered[0]
-            name = names.follow(stored, "".join(ids), details.get("saved_revision", 0), flora).name
+        stored, common, species_id = (each or "" for each in json.loads(first))
+        name = stored and names.follow(stored, species_id, saved_revision, flora).name
     common = names.common_name(name, stored, common)
-    texts += (name, common, common_name(name, common), details.get("tag", ""))
-    searched = " ".join(map(name_key, texts))
-    return bool(keys) and all(key in searched for key in keys)
+    every = (group, common_name(group), name, common, common_name(name, common))
+    return " ".join(map(name_key, every))
+
+
+def _matches(keys: list[str], key_of: Callable[[str], str], name_keys: str, *texts: str) -> bool:
+    """Whether each of `keys` is among a row's names or in its other texts."""
+    searched = " ".join((name_keys, *map(key_of, texts)))
+    return bool(keys) and all(map(searched.__contains__, keys))

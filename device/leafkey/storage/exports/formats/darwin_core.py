@@ -58,11 +58,9 @@ def remarks(records: Records) -> Iterator[str]:
 def _files(records: Records) -> Iterator[Entry]:
     """The photos come first, so that the tables name only those that did get in."""
     photos: dict[int, list[str]] = {}
-    for find in records.finds():
-        for number, jpeg in records.journal.whole_photos(find):
-            name = fields.photo_names(find, records.taxa)[number - 1]
-            photos.setdefault(find.id, []).append(name)
-            yield name, [jpeg]
+    for find, name, jpeg in records.photos():
+        photos.setdefault(find.id, []).append(name)
+        yield name, [jpeg]
     occurrences = (_occurrence(records, find, photos.get(find.id, ())) for find in records.finds())
     yield "occurrence.csv", csv_lines(_TERMS, ([row.get(t) for t in _TERMS] for row in occurrences))
     yield "multimedia.csv", csv_lines(_MEDIA_TERMS, _media(records, photos))
@@ -113,7 +111,7 @@ def _occurrence(records: Records, find: Find, photos: Sequence[str]) -> dict[str
 
 
 def _media(records: Records, photos: Mapping[int, Sequence[str]]) -> Iterator[tuple[Cell, ...]]:
-    for find in records.finds() if photos else ():
+    for find in records.finds(with_photos=True):
         credit = (find.time.isoformat(), find.recorder, records.licence.url)
         masked = fields.MASKED_GROUND * fields.is_masked(find)
         for name in photos.get(find.id, ()):

@@ -11,6 +11,7 @@ from leafkey.storage.journal.find import Find, Verdict
 
 UNTRUSTED_TIME = "The device's clock was not set, so the time may be wrong."
 MASKED_GROUND = "The kiosk's photo shows the leaf alone: the ground round it is masked."
+BEYOND_LATIN_1 = re.compile("[^\x00-\xff]")
 
 
 def country_name(code: str) -> str:

@@ -1,6 +1,5 @@
 """iNaturalist: a CSV for its importer, which takes no photos, and JPEGs for its uploader."""
 
-import re
 import struct
 from collections.abc import Iterator
 from datetime import UTC
@@ -12,7 +11,7 @@ from PIL.TiffImagePlugin import IFDRational
 
 from leafkey.core.language import _
 from leafkey.core.position import Position
-from leafkey.storage.exports.formats.fields import description, photo_names, vouched_name
+from leafkey.storage.exports.formats.fields import BEYOND_LATIN_1, description, vouched_name
 from leafkey.storage.exports.formats.spreadsheet import Cell, csv_lines
 from leafkey.storage.exports.records import Records
 from leafkey.storage.journal.find import Find
@@ -24,7 +23,7 @@ _HEADER = (
     *("Taxon name", "Date observed", "Description", "Place name"),
     *("Latitude", "Longitude", "Tags", "Geoprivacy"),
 )
-_BEYOND_LATIN_1 = re.compile("[^\x00-\xff]")
+
 _ALSO_OTHER_GENERA = {
     *("Agathis", "Callicarpa", "Cecropia", "Dracaena", "Erica", "Ficus", "Gordonia", "Kerria"),
     *("Leucothoe", "Mallotus", "Morus", "Olea", "Pieris"),
@@ -38,17 +37,15 @@ def archive(records: Records) -> Iterator[bytes]:
 
 def files(records: Records) -> Iterator[Entry]:
     """The table comes last, so that a folder which has it is complete."""
-    for find in records.finds():
-        for number, jpeg in records.journal.whole_photos(find):
-            name = photo_names(find, records.taxa)[number - 1]
-            yield name, [_with_exif(jpeg, find, vouched_name(find, records.taxa))]
+    for find, name, jpeg in records.photos():
+        yield name, [_with_exif(jpeg, find, vouched_name(find, records.taxa))]
     observations = (_observation(records, find) for find in records.finds())
     yield TABLE_NAME, csv_lines(_HEADER, observations, "latin-1")  # As the importer reads it.
 
 
 def remarks(records: Records) -> Iterator[str]:
     yield from records.unlisted_names()
-    if count := sum(bool(_BEYOND_LATIN_1.search(description(find))) for find in records.finds()):
+    if count := records.beyond_latin_1:
         remark = _("Finds with letters that iNaturalist's table cannot hold, respelt: {count}.")
         yield remark.format(count=count)
 
@@ -56,7 +53,7 @@ def remarks(records: Records) -> Iterator[str]:
 def _observation(records: Records, find: Find) -> tuple[Cell, ...]:
     place = find.position
     where = (place.latitude, place.longitude) if place else (None, None)
-    text = _BEYOND_LATIN_1.sub(lambda letter: anyascii(letter[0]), description(find))
+    text = BEYOND_LATIN_1.sub(lambda letter: anyascii(letter[0]), description(find))
     taxon = records.taxa.of(find.name)
     taxon = taxon.above if taxon.name in _ALSO_OTHER_GENERA else taxon
     return (taxon.name, find.time.isoformat(), text, "", *where, "leafkey", "")

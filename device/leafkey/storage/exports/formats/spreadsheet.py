@@ -4,7 +4,6 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple
 from decimal import Decimal
 from typing import TypeAlias
 
@@ -37,7 +36,7 @@ def cells(find: Find, taxa: Taxa) -> tuple[Cell, ...]:
     return (
         *(find.id, find.time.isoformat(), find.time_trusted),
         *(find.name, find.common_name, find.verdict.value, find.note),
-        *(astuple(find.position) if find.position else (None,) * 4),
+        *(vars(find.position).values() if find.position else (None,) * 4),
         *(find.status.value, best.species if best else "", best.probability if best else None),
         *(others, find.method, find.flora_name, find.flora_identity),
         *(" | ".join(photo_names(find, taxa)), find.uuid),
