@@ -1,8 +1,10 @@
 """What users' programs and scripts rely on. A release may add to these lists, but never remove."""
 
+import doctest
 import inspect
 
 import click
+import cv2
 import pytest
 
 import leafkey
@@ -94,6 +96,16 @@ def test_the_values_keep_their_attributes():
 def test_every_public_name_is_held_here():
     values = {"Candidate", "Flora", "Identification", "LeafkeyError", "Status"}
     assert set(dir(leafkey)) == values | {name.partition(".")[0] for name in CALLS}
+
+
+@pytest.mark.parametrize("name", leafkey.__all__)
+def test_every_public_name_has_an_example_that_works(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cv2.imwrite("maple.jpg", draw_specimen("Acer platanoides").picture)
+    text = inspect.getdoc(getattr(leafkey, name))
+    example = doctest.DocTestParser().get_doctest(text, {"leafkey": leafkey}, name, None, 0)
+    failed, tried = doctest.DocTestRunner(verbose=False).run(example)
+    assert tried and not failed
 
 
 def parameters(command):

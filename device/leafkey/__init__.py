@@ -35,7 +35,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that the start-up screen can appear before numpy and OpenCV load.
-_HOMES = {
+_MODULES = {
     "Candidate": "recognition.identification",
     "Flora": "recognition.flora.flora",
     "Identification": "recognition.identification",
@@ -54,6 +54,6 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'leafkey' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"leafkey.{_HOMES[name]}"), name)
+    return getattr(importlib.import_module(f"leafkey.{_MODULES[name]}"), name)

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 import leafkey
 from leafkey.botany.character_table import keyed_trees, shipped_table, states_of
-from leafkey.botany.characters import CHARACTERS, REGIONS
+from leafkey.botany.characters import CHARACTERS
 from leafkey.botany.trees import tree_named
 from leafkey.core.errors import UsageError
 from leafkey.core.language import using
+from leafkey.core.regions import REGIONS
 from leafkey.recognition.belief import Evidence
 from leafkey.recognition.identification import Identification, Status
 from leafkey.specimens import draw_specimen

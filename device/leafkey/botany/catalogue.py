@@ -255,36 +255,39 @@ _QUANTITIES = {
 
 
 def heading(topic: Topic) -> str:
-    """A topic's botanical heading, such as "Apex"."""
+    """Returns a topic's botanical heading, such as "Apex"."""
     return _(_TOPICS[topic][1])
 
 
 def plain_heading(topic: Topic) -> str:
-    """A topic's everyday heading, such as "Tip"."""
+    """Returns a topic's everyday heading, such as "Tip"."""
     return _(_TOPICS[topic][2])
 
 
 def term(state: State, count: int | str = 0) -> str:
-    """The botanical term for a state. `count` is the teeth on one side, or a size's `span`."""
+    """Returns a state's botanical term. `count` is the teeth on one side, or a size's `span`."""
     if state is Apex.ROUNDED:
         return pgettext("apex", "rounded")  # In some languages, a base has another gender.
     return _(_STATES[state][0]).format(count=count)
 
 
 def term_without_heading(state: State, count: int = 0) -> str:
-    """`term`, reworded where it would mean nothing without its topic."""
+    """Returns a state's `term`, reworded where it would mean nothing without its topic."""
     return _("untoothed") if state is Teeth.NONE else term(state, count)
 
 
 def gloss(state: State, count: int = 0) -> str:
-    """A state in plain words. `count` is the number of lobes or leaflets seen, or 0 if unsure."""
+    """Returns a state in plain words. `count` is the lobes or leaflets seen, or 0 if unsure."""
     if state in _DIVIDED and count in (0, 3):  # So few are counted exactly.
         return _(_DIVIDED[state][count == 0]).format(count=count)
     return _(_STATES[state][1]).format(count=count)
 
 
 def form_gloss(form: State, divisions: tuple[int, int] | None, paired: bool) -> str:
-    """`gloss` for a species, with its fewest and most divisions. `paired` if none is at the tip."""
+    """Returns the `gloss` of a species' form, with its fewest and most divisions.
+
+    `paired` says that no leaflet is at the tip.
+    """
     if divisions is None or form not in _DIVIDED:
         return gloss(form)
     words = _("{count} leaflets in pairs, none at the tip") if paired else _(_DIVIDED[form][0])
@@ -292,33 +295,33 @@ def form_gloss(form: State, divisions: tuple[int, int] | None, paired: bool) -> 
 
 
 def span(least: int, most: int) -> str:
-    """A range of whole numbers."""
+    """Returns a range of whole numbers as text."""
     return str(least) if least == most else f"{least}\N{EN DASH}{most}"
 
 
 def variation(states: Sequence[State]) -> str:
-    """The states that a species has besides its usual one, or "" if there are none."""
+    """Returns the states that a species has besides its usual one, or "" if there are none."""
     return _("also {terms}").format(terms=", ".join(map(term, states))) if states else ""
 
 
 def leaflet_gloss(state: State) -> str:
-    """`gloss`, said of a compound leaf's leaflets."""
+    """Returns a state's `gloss`, as it is said of a compound leaf's leaflets."""
     return _(_LEAFLETS).format(gloss=gloss(state))
 
 
 def teeth_gloss(spacing: Spacing, interval: float, upper_half: bool) -> str:
-    """Plain words for where the teeth lie. `interval` is in blade lengths."""
+    """Returns plain words for where the teeth lie. `interval` is in blade lengths."""
     words = N_("{spacing}, mostly in the upper half") if upper_half else _STATES[Teeth.COUNTED][1]
     return _(words).format(spacing=_(_SPACINGS[spacing]), interval=f"{interval:.0%}")
 
 
 def trait_line(topic: Topic, term: str, gloss: str) -> str:
-    """One line of the `reasons` that the command line prints."""
+    """Returns one line of the `reasons` that the command line prints."""
     return _TRAIT_LINE.format(topic=_(_TOPICS[topic][0]), term=term, gloss=gloss)
 
 
 def short_comparison(difference: Difference, second: str) -> str:
-    """How a leaf differs from the species called `second`, in a few words."""
+    """Returns how a leaf differs from the species called `second`, in a few words."""
     return _(_DIFFERENCES[difference][0]).format(second=second)
 
 
@@ -329,7 +332,7 @@ def comparison(
     states: tuple[State, State] | None = None,
     figures: tuple[Quantity, float, float] | None = None,
 ) -> str:
-    """The sentence that says how a leaf is like the species `first` and unlike `second`.
+    """Returns the sentence that says how a leaf is like the species `first` and unlike `second`.
 
     It quotes `states`, or else `figures`. Each holds the leaf's and then the second species'.
     """

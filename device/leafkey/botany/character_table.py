@@ -7,9 +7,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from leafkey.botany.characters import CHARACTERS, REGIONS
+from leafkey.botany.characters import CHARACTERS
 from leafkey.botany.trees import Tree, items, tree_named
 from leafkey.core.errors import DataError
+from leafkey.core.regions import REGIONS
 from leafkey.core.shipped import SHIPPED
 
 TABLE = SHIPPED / "characters.csv"
@@ -24,11 +25,11 @@ class Profile(NamedTuple):
     """One tree's row of the table."""
 
     states: Mapping[str, tuple[str, ...]]
-    """For each character that applies: the usual state, then others that a beginner may choose."""
+    """The usual state of each character that applies, then others that a beginner may choose."""
     is_irritant: bool
     """Whether its sap or its crushed leaves can harm the skin."""
     abundance: Mapping[str, int]
-    """In each region: 0 if it is rare or absent, 1 if occasional, and 2 if common."""
+    """How common it is in each region: 0 if rare or absent, 1 if occasional, and 2 if common."""
 
 
 CharacterTable: TypeAlias = Mapping[Tree, Profile]
@@ -36,23 +37,23 @@ CharacterTable: TypeAlias = Mapping[Tree, Profile]
 
 @cache
 def shipped_table() -> CharacterTable:
-    """The table that the key uses."""
+    """Returns the table that the key uses."""
     return read_character_table(TABLE)
 
 
 def keyed_trees() -> tuple[Tree, ...]:
-    """Every species that has characters, in the table's order."""
+    """Returns every species that has characters, in the table's order."""
     return tuple(shipped_table())
 
 
 def states_of(scientific_name: str) -> Mapping[str, tuple[str, ...]]:
-    """A species' states by character, the usual one first. Empty if the table lacks the species."""
+    """Returns a species' states by character, the usual one first, if the table has it."""
     tree = tree_named(scientific_name)
     return shipped_table()[tree].states if tree and tree in shipped_table() else {}
 
 
 def read_character_table(path: Path) -> CharacterTable:
-    """A table of characters. Raises `DataError`, naming the line, if it cannot be understood."""
+    """Reads a table of characters. Raises `DataError`, naming the line, for a mistake in it."""
     table: dict[Tree, Profile] = {}
     try:
         with path.open(encoding="utf-8-sig", newline="") as lines:

@@ -8,16 +8,10 @@ from typing import Any, NamedTuple
 
 from leafkey.core.errors import UsageError
 from leafkey.core.language import N_, _
+from leafkey.core.regions import as_id
 
 UNKNOWN = "unknown"
 """The answer to any question when one cannot tell, or there is nothing to see."""
-REGIONS = {
-    "british_isles": N_("British Isles"),
-    "central_europe": N_("Central Europe"),
-    "nordic": N_("Nordic countries"),
-    "mediterranean": N_("Mediterranean"),
-}
-"""Each region's name by its id, to be passed to `_`."""
 
 
 class Character(NamedTuple):
@@ -28,7 +22,7 @@ class Character(NamedTuple):
     states: Mapping[str, str]
     """Each state's words by its id. They make sense without the question."""
     ease: float = 1.0
-    """From 0 to 1: how often there is something to see, times how readily a beginner sees it."""
+    """How often there is something to see, times how readily a beginner sees it, from 0 to 1."""
     in_picture: bool = False
     """Whether a good picture of one leaf shows it."""
     frees_sap: bool = False
@@ -386,13 +380,13 @@ class Question(NamedTuple):
         return tuple(Option(state, self.id) for state in (*CHARACTERS[self.id].states, UNKNOWN))
 
     def to_json(self) -> dict[str, Any]:
-        """The question as plain values."""
+        """Returns the question as plain values."""
         options = [{"id": option.id, "text": option.text} for option in self.options]
         return {"id": self.id, "text": self.text, "hint": self.hint, "options": options}
 
 
 def question(character_id: str) -> Question:
-    """The question about a character. Raises `UsageError` if there is no such character."""
+    """Returns the question about a character. Raises `UsageError` if there is no such character."""
     if character_id not in CHARACTERS:
         raise UsageError(
             f"the key has no character {character_id!r:.40}; choose from {', '.join(CHARACTERS)}"
@@ -401,31 +395,20 @@ def question(character_id: str) -> Question:
 
 
 def statement(character_id: str, state: str) -> str:
-    """A state in words that stand alone, such as "Leaves opposite"."""
+    """Returns a state in words that stand alone, such as "Leaves opposite"."""
     return _("Can't tell") if state == UNKNOWN else _(CHARACTERS[character_id].states[state])
 
 
 def checked_answers(answers: Mapping[str, str]) -> dict[str, str]:
-    """Answers as typed, with each id in its own spelling. Raises `UsageError` for a wrong one."""
+    """Returns typed answers with each id spelt properly. Raises `UsageError` for a wrong one."""
     if not isinstance(answers, Mapping):
         raise UsageError("give the answers as a mapping, such as {'arrangement': 'opposite'}")
     checked: dict[str, str] = {}
     for typed_id, typed_state in answers.items():
-        asked, state = question(_as_id(typed_id)), _as_id(typed_state)
+        asked, state = question(as_id(typed_id)), as_id(typed_state)
         if state not in (states := [option.id for option in asked.options]):
             raise UsageError(
                 f"{asked.id} cannot be {typed_state!r:.40}; choose from {', '.join(states)}"
             )
         checked[asked.id] = state
     return checked
-
-
-def checked_region(region: str | None) -> str | None:
-    """A region's id from how it was typed, or None for none. Raises `UsageError` for any other."""
-    if region and _as_id(region) not in REGIONS:
-        raise UsageError(f"there is no region {region!r:.40}; choose from {', '.join(REGIONS)}")
-    return _as_id(region) if region else None
-
-
-def _as_id(typed: object) -> str:
-    return "_".join(str(typed).lower().replace("-", " ").split())

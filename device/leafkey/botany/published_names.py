@@ -1,4 +1,4 @@
-"""From the name on a find, which may be any text, to a taxon that can be published."""
+"""Turning the name on a find, which may be any text, into a taxon that can be published."""
 
 import re
 from collections.abc import Iterable
@@ -48,14 +48,14 @@ PLANTS = Taxon("Plantae", "kingdom")
 
 
 class Taxa:
-    """The table of trees, and the binomials in the owner's own list."""
+    """The taxa that can be published: the table's, and the binomials in the owner's own list."""
 
     def __init__(self, own_names: Iterable[str] = ()) -> None:
         forms = filter(None, map(_BINOMIAL.fullmatch, own_names))
         self._own = {name_key(form.string): form for form in forms}
 
     def of(self, name: str) -> Taxon:
-        """The accepted taxon for a name. For one in neither list, its genus, or else `PLANTS`.
+        """Returns a name's accepted taxon. A name in neither list gets its genus, or `PLANTS`.
 
         A name with a mark of doubt stands only for the group above it.
         """

@@ -80,7 +80,7 @@ class Edge(Enum):
     DOUBLY_SERRATE = auto()
     SPINOSE = auto()
     TOOTHED = auto()
-    """Said of a leaf whose teeth are plain to see, but not their type."""
+    """The state of a leaf whose teeth are plain to see, but not their type."""
 
 
 class Teeth(Enum):

@@ -24,16 +24,16 @@ class Facts:
     """A species' leaves as a flora describes them."""
 
     states: Mapping[Topic, tuple[State, ...]]
-    """For each topic that is known, the usual state and then any others that are common."""
+    """The usual state of each topic that is known, and then any others that are common."""
     divisions: tuple[int, int] | None
     """The fewest and most lobes or leaflets; of a bipinnate leaf, its first divisions."""
     length_cm: tuple[int, int] | None
-    """Of the whole blade, without its petiole."""
+    """The least and greatest usual length of the whole blade, without its petiole."""
     look_alikes: tuple[tuple[str, str], ...]
-    """Each one's accepted name, and the key in `MARKS` of how it differs."""
+    """Each look-alike's accepted name, and the key in `MARKS` of how it differs."""
 
     def usual(self, topic: Topic) -> State | None:
-        """Its usual state under a topic, if the table gives one."""
+        """Returns its usual state under a topic, if the table gives one."""
         return self.states[topic][0] if topic in self.states else None
 
     @property
@@ -49,13 +49,13 @@ class Facts:
 
 
 def facts_of(scientific_name: str) -> Facts | None:
-    """The facts under an accepted name or a synonym. None if the table has only its names."""
+    """Returns the facts under an accepted name or a synonym, or None if the table has none."""
     tree = tree_named(scientific_name)
     return _facts().get(tree.name) if tree else None
 
 
 def poison_warning(scientific_name: str) -> str:
-    """A warning for a species or a genus, or "". No warning does not mean safe to eat."""
+    """Returns a warning for a species or a genus, or "". No warning does not mean safe to eat."""
     tree = tree_named(scientific_name)
     if tree is None:
         return ""

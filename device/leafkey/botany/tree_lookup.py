@@ -1,4 +1,4 @@
-"""From a name as a user types it to a row of the table of trees, or to a species of a flora."""
+"""Finding the row of the table of trees, or the species of a flora, that a typed name means."""
 
 import difflib
 import re
@@ -20,14 +20,14 @@ from leafkey.core.language import ENGLISH, _, current_language, language_codes, 
 
 _LONGEST_NAME = 200
 LEAST_LIKENESS = 0.8
-"""Of a near miss, as `difflib` measures it: about one wrong letter in five."""
+"""The least `difflib` ratio of a near miss, which is about one wrong letter in five."""
 _BETWEEN_NAMES = re.compile(r"[_(),:;]|\s[-\N{EN DASH}\N{EM DASH}]\s")
 # "Quercus robur x petraea" and "Tilia cordata or platyphyllos" are neither of the two.
 _SECOND_TREE = re.compile(r"(x|or|ou|oder|o)\s|[/?\N{MULTIPLICATION SIGN}]", re.IGNORECASE)
 _AFTER_GENUS = re.compile(r"spp?\.?|species|L\.?|Mill\.|['\u2018].*", re.IGNORECASE)
 _BELOW_SPECIES = re.compile(r"""\s(['"\u2018\u201c]|(subsp|ssp|var|f|cv)\.?\s)""")
 _CULTIVARS = {name_key("Copper Beech"), name_key("Lombardy Poplar")}
-"""The table lists these among their species' common names, so that a search finds them."""
+"""The cultivars that the table lists among their species' common names, for searches."""
 _WORD = re.compile(r"\(?[^\s_(),:;]+[),:;]*")
 _DOUBT = re.compile(
     r"\s*(\(?[?\xbf]+\)?|\b(cf|cfr|aff|agg|aggr)\b\.?|\bs\. ?l(at)?\b\.?|\bsensu lato\b)", re.I
@@ -41,7 +41,7 @@ _UNABBREVIATED = {
     # As they are often typed.
     *("DC", "Ehrh", "L", "Liebl", "Mill", "Thunb", "Willd"),
 }
-"""Authors of common trees. With no full stop, any other could as well be a cultivar."""
+"""The authors of common trees. With no full stop, any other word could be a cultivar."""
 _YEAR = re.compile(r"(17|18|19|20)\d\d")
 _AFTER_FIRST_AUTHOR = re.compile(r"\(.*\.\)\s*\w+")
 
@@ -74,7 +74,7 @@ class SiteList:
 
 
 def resolve(typed: str) -> Tree | None:
-    """The species or genus that a name means, or None. It never guesses at a misspelling.
+    """Returns the species or genus that a name means, or None. It never guesses at a misspelling.
 
     The name may be accepted, a synonym, or a common name in any of the languages, in any case.
     An authority, a variety or a second name of the same tree may follow a scientific name.
@@ -85,7 +85,7 @@ def resolve(typed: str) -> Tree | None:
 
 
 def resolve_whole(typed: str) -> Tree | None:
-    """As `resolve`, but None if a word may single out a variety, a cultivar or one tree.
+    """Does as `resolve`, but gives None if a word may mean a variety, a cultivar or one tree.
 
     So only the tree's own names and an authority may stand in it.
     """
@@ -97,12 +97,12 @@ def resolve_whole(typed: str) -> Tree | None:
 
 
 def holds_scientific_name(typed: str) -> bool:
-    """Whether an accepted name or a synonym stands in it, as in "Holly (Ilex aquifolium)"."""
+    """Returns whether it holds an accepted name or a synonym, as "Holly (Ilex aquifolium)" does."""
     return any(map(_scientific, (typed, *_BETWEEN_NAMES.split(typed))))
 
 
 def near_misses(typed: str, count: int = 3) -> tuple[Tree, ...]:
-    """The trees that a misspelt name may mean, likeliest first. Empty if the name resolves."""
+    """Returns the trees that a misspelt name may mean, likeliest first, unless it resolves."""
     if len(typed) > _LONGEST_NAME or resolve(typed):
         return ()
     known = {key: tree for code in _languages()[::-1] for key, tree in _common_names(code).items()}
@@ -114,7 +114,7 @@ def near_misses(typed: str, count: int = 3) -> tuple[Tree, ...]:
 
 
 def match(typed: str, species: Iterable[_Named]) -> _Named | None:
-    """The one of a flora's species that a name means, or None.
+    """Returns the one of a flora's species that a name means, or None.
 
     A species' own name comes first, then the table's other names for it, then the common name
     that the flora gives it, unless two share that.
@@ -134,7 +134,7 @@ def match(typed: str, species: Iterable[_Named]) -> _Named | None:
 
 
 def read_site_list(typed_names: Iterable[str], species: Iterable[Named]) -> SiteList:
-    """The species that a site's list means. A genus, such as "Betula spp.", is all of its own."""
+    """Returns the species that a site's list means. "Betula spp." means all of that genus."""
     held, meant, unknown, taken = list(species), [], [], []
     for typed in typed_names:
         genus = tree if (tree := resolve(typed)) and tree.is_genus else None
@@ -158,13 +158,13 @@ def read_site_list(typed_names: Iterable[str], species: Iterable[Named]) -> Site
 
 
 def split_doubt(typed: str) -> tuple[str, str]:
-    """A name without its mark of doubt, and that mark, such as "?", "cf." or "agg.", or ""."""
+    """Returns a name without its mark of doubt, and any such mark: "?", "cf." or "agg."."""
     doubt = _DOUBT.search(typed)
     return (_DOUBT.sub("", typed).strip(), doubt[0].strip(" ()")) if doubt else (typed, "")
 
 
 def is_authority(text: str) -> bool:
-    """Whether the words can only be the authors of a name, and perhaps its year."""
+    """Returns whether the words can only be the authors of a name, and perhaps its year."""
     words = re.findall(r"[^\s(),:;]+", text)
     if len(words) > 1 and _YEAR.fullmatch(words[-1]):
         words.pop()
@@ -177,7 +177,7 @@ def is_authority(text: str) -> bool:
 
 
 def _says_only(text: str, tree: Tree) -> bool:
-    """Whether the words divide into names of the tree, names of its genus and authorities."""
+    """Returns whether the words are all names of the tree or its genus, and authorities."""
     own = (tree, tree_named(tree.genus))
     # Common names come last, since a miss loads every language.
     tests = (
@@ -204,7 +204,7 @@ def _scientific(typed: str) -> Tree | None:
 
 
 def _splits(typed: str) -> Iterator[tuple[str, str]]:
-    """Each way to part the words into a name and the rest, the longest name first."""
+    """Yields each way to part the words into a name and the rest, the longest name first."""
     words = typed.replace("_", " ").split()
     for end in range(min(len(words), 5), 0, -1):
         if name_key(words[end - 1]):
@@ -218,7 +218,7 @@ def _common(typed: str) -> Tree | None:
 
 
 def _of_several_names(typed: str) -> Tree | None:
-    """The tree of "Holly (Ilex aquifolium)" or "Oak, Sessile"."""
+    """Returns the tree of "Holly (Ilex aquifolium)" or "Oak, Sessile"."""
     parts = list(filter(name_key, _BETWEEN_NAMES.split(typed)))
     if inverted := _common(" ".join(reversed(parts))):
         return inverted
@@ -237,13 +237,13 @@ def _of_several_names(typed: str) -> Tree | None:
 
 
 def _languages() -> list[str]:
-    """In the order in which they are asked, since each takes time to load."""
+    """Returns the languages in the order in which to ask them, since each is slow to load."""
     return list(dict.fromkeys([current_language(), ENGLISH, *language_codes()]))
 
 
 @cache
 def _common_names(code: str) -> dict[str, Tree]:
-    """By their keys. Where a species shares its genus's name, as the beech does, it wins."""
+    """Returns a language's trees by `name_key`. A species wins over a genus of the same name."""
     with using(code):
         return {
             name_key(name): tree

@@ -10,14 +10,14 @@ from leafkey.botany.trees import all_trees, genus_of, name_key, name_words, tree
 from leafkey.core.language import ENGLISH, current_language, language_codes, using
 
 _MOST_WORDS = 8
-_IDLE_WORDS = name_words(
+_STOP_WORDS = name_words(
     "the a an of tree trees leaf leaves, le la les l un une de d du des arbre arbres feuille "
     "feuilles, der die das ein eine Baum Bäume Blatt Blätter, el los las una del árbol árboles "
     "hoja hojas, il lo i gli uno di albero alberi foglia foglie"
 )
-"""These say nothing of which tree is meant, as in "the oak tree"."""
+"""The words that say nothing of which tree is meant, as in "the oak tree"."""
 _PLURALS = ("s", ""), ("ies", "y"), ("es", ""), ("n", ""), ("en", ""), ("e", ""), ("i", "o")
-"""Endings, each with the singular's, in the order in which they are tried."""
+"""The endings of plurals, each with the singular's, in the order in which they are tried."""
 _CHRISTMAS = "christmas, xmas, Noël, Weihnachtsbaum, Christbaum, Tannenbaum, Navidad, Natale"
 _EVERYDAY_NAMES = {
     "Abies nordmanniana": _CHRISTMAS,
@@ -40,10 +40,10 @@ _Named = TypeVar("_Named", bound=Named)
 
 
 def search(typed: str, species: Sequence[_Named]) -> list[_Named]:
-    """The species whose names hold every word: in the language in force, or else in any."""
+    """Returns the species whose names hold every word: in the language in force, or else in any."""
     if not (words := name_words(typed)[:_MOST_WORDS]):
         return list(species)
-    words = [word for word in words if word not in _IDLE_WORDS] or words
+    words = [word for word in words if word not in _STOP_WORDS] or words
     for codes in ((current_language(),), language_codes()):
         vocabularies = [_vocabulary(one.name, one.common_name, codes) for one in species]
         known = _table_words().union(*vocabularies)
@@ -56,7 +56,7 @@ def search(typed: str, species: Sequence[_Named]) -> list[_Named]:
 
 
 def _meanings(word: str, known: Collection[str]) -> list[str]:
-    """The known word that this is, or else those that it starts, or else those that it nearly is.
+    """Returns the known word that this is, or else those that it starts, or else nearly is.
 
     A word that names any tree is never stretched, so "pine" is no pin oak and "sapin" no maple.
     """
@@ -75,7 +75,7 @@ def _table_words() -> frozenset[str]:
 
 @lru_cache(maxsize=2048)
 def _vocabulary(name: str, common_name: str, codes: tuple[str, ...]) -> frozenset[str]:
-    """The words of all a species' names and its genus's, and each name run together."""
+    """Returns the words of all a species' names and its genus's, and each name run together."""
     row = tree_named(name)
     is_own = ENGLISH in codes or not (row and common_name in row.common_names)
     names = [name, common_name if is_own else ""]

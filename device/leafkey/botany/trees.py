@@ -15,7 +15,7 @@ from leafkey.core.shipped import SHIPPED
 
 TABLE = SHIPPED / "trees.csv"
 CONIFERS = "Pinopsida"
-"""The name of their class, for a tree that is known only as a conifer."""
+"""The name of the conifers' class, for a tree that is known only as a conifer."""
 _CONIFERS = {"Araucariaceae", "Cupressaceae", "Pinaceae", "Podocarpaceae", "Taxaceae"}
 _SCIENTIFIC_FORM = r"(\w+)(\s+(\w\w|[x\N{MULTIPLICATION SIGN}'\u2018]).*)?"
 
@@ -27,7 +27,7 @@ class Tree(NamedTuple):
     """The accepted scientific name. A genus's is one word."""
     family: str
     common_names: tuple[str, ...]
-    """In English, the usual one first."""
+    """The English names, with the usual one first."""
     synonyms: tuple[str, ...]
 
     @property
@@ -52,18 +52,18 @@ class Tree(NamedTuple):
 
 
 def all_species() -> tuple[Tree, ...]:
-    """Every species, in the order of the scientific names."""
+    """Returns every species, in the order of the scientific names."""
     return tuple(tree for tree in all_trees() if not tree.is_genus)
 
 
 def all_genera() -> tuple[Tree, ...]:
-    """Every genus, in the order of the scientific names. Some have no species in the table."""
+    """Returns every genus in alphabetical order. Some have no species in the table."""
     return tuple(tree for tree in all_trees() if tree.is_genus)
 
 
 @cache
 def all_trees() -> tuple[Tree, ...]:
-    """Every genus, each followed by its species."""
+    """Returns every genus, each followed by its species."""
     rows = table_cells("name", "family", "common_names", "synonyms")
     return tuple(
         Tree(name, family, items(common), items(old)) for name, family, common, old in rows
@@ -71,24 +71,24 @@ def all_trees() -> tuple[Tree, ...]:
 
 
 def tree_named(scientific_name: str) -> Tree | None:
-    """The species or genus that has this accepted name or synonym, in any case."""
+    """Returns the species or genus that has this accepted name or synonym, in any case."""
     return _by_name().get(scientific_name) or _by_name_key().get(name_key(scientific_name))
 
 
 def genus_of(name: str) -> Tree | None:
-    """The genus that a scientific name starts with. "Unnamed 1" and "Oak by the gate" have none."""
+    """Returns the genus that a scientific name starts with, or None for "Oak by the gate"."""
     form = re.fullmatch(_SCIENTIFIC_FORM, name.strip())
     return tree_named(form[1]) if form else None
 
 
 @lru_cache(maxsize=1024)
 def is_conifer(name: str) -> bool:
-    """Whether a scientific name is that of a conifer, or of a genus of conifers."""
+    """Returns whether a scientific name is that of a conifer, or of a genus of conifers."""
     return name.partition(" ")[0] in _conifer_genera()
 
 
 def common_name(scientific_name: str, english: str = "") -> str:
-    """What to call a species or a genus in the language in force, or "" if it has no such name.
+    """Returns a species' or genus's name in the language in force, or "" if it has none.
 
     `english` is the name that a flora or a find stores. One that a user chose is left as it is.
     """
@@ -103,7 +103,7 @@ def common_name(scientific_name: str, english: str = "") -> str:
 
 
 def name_words(text: str) -> list[str]:
-    """A name's words in lower case, without accents, punctuation or the sign of a hybrid."""
+    """Returns a name's words in lower case, without accents, punctuation or a hybrid's sign."""
     plain = text.casefold()
     if not plain.isascii():
         letters = unicodedata.normalize("NFKD", plain)
@@ -112,7 +112,7 @@ def name_words(text: str) -> list[str]:
 
 
 def name_key(text: str) -> str:
-    """What the spellings of a name share: "Horse Chestnut" has the key of "horse-chestnut"."""
+    """Returns what a name's spellings share, such as "Horse Chestnut" and "horse-chestnut"."""
     return "".join(name_words(text))
 
 
@@ -125,7 +125,7 @@ def table_cells(first: str, second: str, *more: str) -> list[tuple[str, ...]]:
 
 
 def items(cell: str) -> tuple[str, ...]:
-    """The items of a cell that holds a list."""
+    """Returns the items of a cell that holds a list."""
     return tuple(filter(None, map(str.strip, cell.split(";")))) if cell else ()
 
 
@@ -138,7 +138,7 @@ def _by_name() -> dict[str, Tree]:
 
 @cache
 def _by_name_key() -> dict[str, Tree]:
-    """This takes longer to make than the table does to read, so exact names do without it."""
+    """Returns the trees by `name_key`. This is slow to make, so exact names do without it."""
     return {name_key(name): tree for name, tree in _by_name().items()}
 
 

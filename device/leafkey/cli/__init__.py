@@ -40,8 +40,11 @@ COMMANDS = {
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def _import_for_good(name: str) -> ModuleType:
-    """Modules are never garbage, and searching them for it would take a tenth of the start-up."""
+def _import_uncollected(name: str) -> ModuleType:
+    """Imports a module, and hides what it made from the garbage collector.
+
+    Modules are never garbage, and searching them would take a tenth of the start-up.
+    """
     if name in sys.modules:
         return sys.modules[name]
     gc.disable()
@@ -53,7 +56,7 @@ def _import_for_good(name: str) -> ModuleType:
 
 
 class _LazyGroup(click.Group):
-    """Imports only the subcommand that runs, since imports dominate start-up on a Pi."""
+    """A group that imports only the subcommand that runs, since imports dominate start-up."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -65,7 +68,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = _import_for_good(f"{__name__}.{cmd_name}").command
+        command: click.Command = _import_uncollected(f"{__name__}.{cmd_name}").command
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:

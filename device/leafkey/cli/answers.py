@@ -26,7 +26,7 @@ class Answer(NamedTuple):
     combined: bool = False
 
     def _named(self) -> Identification:
-        """With its common names in the language in force."""
+        """Returns the identification with its common names in the language in force."""
         candidates = (
             replace(one, common_name=common_name(one.species, one.common_name))
             for one in self.identification.candidates
@@ -34,13 +34,14 @@ class Answer(NamedTuple):
         return replace(self.identification, candidates=tuple(candidates))
 
     def as_json(self) -> str:
+        """Returns the answer as one line of JSON."""
         more = {"images": self.pictures if self.combined else (), "reasons": self.reasons}
         given = {key: value for key, value in more.items() if value}
         first = {"image": self.pictures[0]} if self.pictures else {}
         return json.dumps({**first, **self._named().to_json(), **given})
 
     def as_text(self) -> str:
-        """Percentages stand only beside a species or a genus that is safe."""
+        """Returns the answer as lines. Percentages stand only beside a safe species or genus."""
         answer = self._named()
         lines = []
         if answer.genus and answer.genus_probability:
@@ -60,7 +61,7 @@ class Answer(NamedTuple):
         return "\n  ".join([headline, *lines])
 
     def as_row(self, top: int) -> list[str | float]:
-        """The cells under `csv_header`. `species` is empty unless the answer stands behind one."""
+        """Returns the cells under `csv_header`. `species` is empty unless one is identified."""
         answer = self._named().to_json()
         safe = answer["candidates"][0] if answer["status"] == Status.IDENTIFIED else {}
         lists = {"image": self.pictures, "flaws": answer.get("flaws", ()), "reasons": self.reasons}
@@ -75,7 +76,7 @@ class Answer(NamedTuple):
 
 
 def csv_header(top: int) -> list[str]:
-    """The columns for answers with `top` candidates."""
+    """Returns the columns for answers with `top` candidates."""
     ranked = (f"{name}_{at + 1}" for at in range(top) for name in ("candidate", "probability"))
     return [*_COLUMNS, *ranked]
 

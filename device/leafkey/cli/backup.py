@@ -1,4 +1,4 @@
-"""`leafkey backup`."""
+"""`leafkey backup`, which writes the finds and lessons into one zip."""
 
 from contextlib import nullcontext
 from pathlib import Path

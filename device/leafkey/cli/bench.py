@@ -1,4 +1,4 @@
-"""`leafkey bench`."""
+"""`leafkey bench`, which times each step on this machine."""
 
 import json
 import logging
@@ -21,7 +21,6 @@ from leafkey.tools.bench.runs import compare, comparison_text, read_run
 if TYPE_CHECKING:
     from leafkey.tools.bench.report import Report
 
-FILE = click.Path(dir_okay=False, path_type=Path)
 _PROGRESS_STEPS = 200
 
 
@@ -41,11 +40,11 @@ _PROGRESS_STEPS = 200
     metavar="SECONDS",
     help="Then answer without a pause for this long, to show any slowing from heat.",
 )
-@click.option("--save", type=FILE, help="Also write the JSON to this file.")
+@click.option("--save", type=options.FILE, help="Also write the JSON to this file.")
 @click.option(
     "--compare",
     "runs",
-    type=FILE,
+    type=options.FILE,
     nargs=2,
     metavar="FIRST SECOND",
     help="Measure nothing, and set two saved runs side by side.",

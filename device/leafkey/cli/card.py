@@ -1,3 +1,5 @@
+"""`leafkey card`, which makes the measuring card."""
+
 from pathlib import Path
 
 import click
@@ -14,7 +16,7 @@ _KINDS: dict[str, FileKind] = {".pdf": "pdf", ".png": "png"}
 @click.option(
     "--output",
     required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="The file to write: PDF or PNG, by its ending.",
 )
 @click.option(

@@ -1,4 +1,4 @@
-"""`leafkey compare`."""
+"""`leafkey compare`, which repeats both papers' comparisons."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from leafkey.learning.dataset import read_dataset
 @click.option(
     "--output",
     required=True,
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     metavar="DIR",
     help="For the page, figures and run files. Give it again to resume.",
 )

@@ -1,4 +1,4 @@
-"""`leafkey demo`."""
+"""`leafkey demo`, which serves both devices to a browser."""
 
 import sys
 import tempfile
@@ -7,7 +7,12 @@ from pathlib import Path
 
 import click
 
+from leafkey.apps.demo.demo import Demo
+from leafkey.apps.demo.site import demo_site
+from leafkey.apps.web.server import Server
 from leafkey.cli import options
+from leafkey.cli.run import benchmark_headlines
+from leafkey.core.process import stopping_on_signals
 
 
 @click.command()
@@ -20,12 +25,6 @@ def command(kiosk: bool, port: int, no_browser: bool, language: str | None) -> N
 
     They are served to this computer alone, and forget their finds when the demo ends.
     """
-    # Here, so that `leafkey --help` need not load the whole device.
-    from leafkey.apps.demo.demo import Demo
-    from leafkey.apps.demo.site import demo_site
-    from leafkey.apps.web.server import Server
-    from leafkey.cli.run import benchmark_headlines
-    from leafkey.core.process import stopping_on_signals
 
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="leafkey-demo-"))

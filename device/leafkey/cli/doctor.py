@@ -1,4 +1,4 @@
-"""`leafkey doctor`."""
+"""`leafkey doctor`, which checks each part of the device."""
 
 import logging
 import os
@@ -36,7 +36,7 @@ def command() -> None:
 
 
 def _become_service_user() -> None:
-    """Root may open anything, so its checks would pass where the service fails."""
+    """Drops root, which may open anything, and so would pass checks that the service fails."""
     with suppress(KeyError):
         user = pwd.getpwnam("leafkey")
         os.initgroups(user.pw_name, user.pw_gid)

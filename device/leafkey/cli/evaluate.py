@@ -1,3 +1,5 @@
+"""`leafkey evaluate`, which measures how often a method or a flora is right."""
+
 import json
 from pathlib import Path
 from typing import Any
@@ -43,13 +45,13 @@ from leafkey.recognition.recogniser import Recogniser
 @click.option("--key", is_flag=True, help="Go on with the key, answered by a simulated person.")
 @click.option(
     "--report",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     metavar="DIR",
     help="Write DIR/index.html: rank curves, species, confusions and calibration.",
 )
 @click.option(
     "--run",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     metavar="FILE",
     help="Write the guesses as an ImageCLEF run file.",
 )

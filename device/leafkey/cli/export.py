@@ -1,4 +1,4 @@
-"""`leafkey export`."""
+"""`leafkey export`, which writes the finds for other programs."""
 
 from datetime import datetime
 from pathlib import Path

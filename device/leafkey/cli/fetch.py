@@ -1,3 +1,5 @@
+"""`leafkey fetch`, which prepares the network of the `deep` extra."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""`leafkey flora`, which lists what a flora holds."""
+
 import json
 
 import click

@@ -15,13 +15,14 @@ from leafkey.recognition.flora.container import MAGIC
 from leafkey.recognition.flora.files import save_flora
 from leafkey.recognition.flora.flora import Flora
 
-option = click.option(
-    "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="FILE"
-)
+option = click.option("--output", required=True, type=options.FILE, metavar="FILE")
 
 
 def check(path: Path) -> None:
-    """Refuses before the long work. Left without its value, `--output *.jpg` names a photo."""
+    """Refuses a path that cannot be written, or that holds something other than a flora.
+
+    Call it before the long work. Left without its value, `--output *.jpg` names a photo.
+    """
     with storage_errors(f"write {path}"):
         if path.is_file():
             with path.open("rb") as file:
@@ -33,9 +34,9 @@ def check(path: Path) -> None:
 
 
 def write(flora: Flora, path: Path) -> None:
-    """Lessons that only the old file holds, as after a forgotten `--flora`, go to `<path>.bak`.
+    """Saves a flora, and keeps the old file as `<path>.bak` if only that holds some lessons.
 
-    If that is taken, they go to `<path>.bak2`, and so on.
+    That happens after a forgotten `--flora`. If the name is taken, `.bak2` is next, and so on.
     """
     with suppress(FloraError), storage_errors(f"write {path}"):
         if path.is_file() and (lost := set(load_flora(path).kept) - set(flora.kept)):

@@ -15,20 +15,20 @@ from leafkey.vision.picture import read_picture
 
 
 def pictures_in(given: Iterable[str], *outputs: Path | None) -> tuple[str, ...]:
-    """The names, with each folder replaced by its pictures, less what was written to `outputs`."""
+    """Returns the names, with each folder replaced by its pictures but those in `outputs`."""
     written = [folder.resolve() for folder in outputs if folder]
     return tuple(picture for name in given for picture in _pictures_in(name, written))
 
 
 def read_named(name: str, *, full_size: bool = False) -> Picture:
-    """One of `pictures_in`. Raises `PictureError`, also for a folder that held no pictures."""
+    """Reads one of `pictures_in`. Raises `PictureError`, also for a folder with no pictures."""
     if _is_folder(name):
         raise PictureError(_("{folder} holds no pictures").format(folder=name))
     return read_picture(name, full_size=full_size)
 
 
 def with_progress(job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """`map_in_order`, with a progress bar on a terminal. The caller may print between results."""
+    """Runs `map_in_order` with a progress bar on a terminal. The caller may print meanwhile."""
     results = map_in_order(job, items)
     if len(items) < 2 or not sys.stderr.isatty():
         yield from results

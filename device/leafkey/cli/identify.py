@@ -1,3 +1,5 @@
+"""`leafkey identify`, which names the tree in each picture."""
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +34,7 @@ from leafkey.recognition.recogniser import Recogniser
 @questions.site
 @click.option(
     "--explain",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     metavar="DIR",
     help="Give the reasons in words, and draw them in DIR/<stem>.png.",
 )
@@ -85,7 +87,7 @@ class _Output(NamedTuple):
 
 @dataclass
 class _Job:
-    """What one call asks of each picture."""
+    """The options of one call, and the work that they ask for each picture."""
 
     flora: Flora
     method: str | None
@@ -115,7 +117,7 @@ class _Job:
             return self._output([name], found)
 
     def for_one_tree(self, items: list[tuple[str, Path | None]]) -> Iterator[_Output]:
-        """The answers for pictures that hold no leaf, and then one for all the others."""
+        """Yields an answer for each picture that holds no leaf, and then one for all the others."""
         from leafkey.cli.same_tree import LeafPool
 
         pool = LeafPool(self.recogniser, options.warn)
@@ -163,7 +165,7 @@ class _Job:
 
 
 def _print(outputs: Iterable[_Output], form: str, top: int) -> bool:
-    """Prints each as it comes. Returns whether every picture could be read."""
+    """Prints each answer as it comes, and returns whether every picture could be read."""
     errors = []
 
     def contents() -> Iterator[Any]:

@@ -1,3 +1,5 @@
+"""`leafkey key`, which names a tree from questions alone."""
+
 import sys
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`leafkey kiosk`."""
+"""`leafkey kiosk`, which runs the kiosk."""
 
 import json
 import logging
@@ -12,27 +12,30 @@ from typing import Any
 
 import click
 
+from leafkey.apps.kiosk.service import run_kiosk
+from leafkey.apps.kiosk.wording import in_language
 from leafkey.cli import options
 from leafkey.cli.data_folder import data_option
 from leafkey.core.language import ENGLISH, set_default_language
 from leafkey.core.process import stopping_on_signals, tune_process
 from leafkey.core.settings import load_settings
 from leafkey.core.settings.preferences import Preferences
+from leafkey.hardware.cameras import open_camera
+from leafkey.hardware.screen import PngScreen
+from leafkey.hardware.screens import screen_size
+from leafkey.learning.upgrade import load_flora
 from leafkey.recognition.flora.files import DEFAULT_FLORA
 from leafkey.recognition.identification import percent
+from leafkey.storage.library import FloraLibrary
 
 
 @click.command()
-@click.option("--camera", metavar="SOURCE", help="pi, usb, a video or a folder of pictures.")
+@options.camera
 @data_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each leaf.")
 @click.option("--flora", metavar="F", help="The flora to use until the owner chooses another.")
 @click.option("--port", type=click.IntRange(0, 65535), help="For the pages; 0 for any free one.")
-@click.option(
-    "--screen",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Write each new screen here as a numbered PNG.",
-)
+@options.screen
 @options.language
 def command(
     camera: str | None,
@@ -44,14 +47,6 @@ def command(
     language: str | None,
 ) -> None:
     """Watch a tray, and name each leaf that is laid on it."""
-    # Here, so that `leafkey --help` does not wait for OpenCV and Flask.
-    from leafkey.apps.kiosk.service import run_kiosk
-    from leafkey.apps.kiosk.wording import in_language
-    from leafkey.hardware.cameras import open_camera
-    from leafkey.hardware.screen import PngScreen
-    from leafkey.hardware.screens import screen_size
-    from leafkey.learning.upgrade import load_flora
-    from leafkey.storage.library import FloraLibrary
 
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     settings = replace(load_settings(), data_folder=data)

@@ -1,3 +1,5 @@
+"""`leafkey measure`, which gives each leaf's sizes in millimetres."""
+
 import json
 import math
 from collections.abc import Iterable, Iterator
@@ -57,7 +59,7 @@ def _a_number(
 )
 @click.option(
     "--tray",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     metavar="DIR",
     help="The data folder of the kiosk whose camera took the pictures.",
 )
@@ -70,7 +72,7 @@ def _a_number(
 )
 @click.option(
     "--explain",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     metavar="DIR",
     help="Draw what was measured in DIR/<stem>.png.",
 )
@@ -125,7 +127,7 @@ class _Report:
     error: str = ""
 
     def rows(self) -> list[Row]:
-        """With all of `_COLUMNS`. A picture with no leaf has a row too, so that it is seen."""
+        """Returns a row of `_COLUMNS` for each leaf, or one that says why there is none."""
         flag = "unreadable_picture" if self.error else "no_leaf"
         rows = self.leaves or [{"flags": [flag], "message": self.error or "no leaf found"}]
         return [{**dict.fromkeys(_COLUMNS), "image": self.name, **row} for row in rows]
@@ -166,7 +168,7 @@ class _Measurer:
         return _Report(name, rows, warnings)
 
     def _sheet(self, picture: Picture) -> tuple[Sheet, str | None, str]:
-        """The picture's leaves, where their scale is from, and any warning about it."""
+        """Returns the picture's leaves, where their scale is from, and any warning about it."""
         if card := find_card(picture, self.card_scale):
             by_card = card.pixels_per_mm() / card.scale * _MM_PER_INCH
             differs = self.dpi and abs(by_card / self.dpi - 1) > _SAME_SCALE

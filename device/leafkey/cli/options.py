@@ -7,6 +7,9 @@ import click
 from leafkey.core.errors import UsageError
 from leafkey.core.language import ENGLISH, default_language, language_codes, set_default_language
 
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
 pictures = click.argument("pictures", nargs=-1, required=True, type=click.Path(readable=False))
 data = click.argument("data", type=click.Path(path_type=Path))
 folders = click.argument(
@@ -20,9 +23,13 @@ flora = click.option(
     help="A shipped flora's name, or a flora file.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+camera = click.option(
+    "--camera", metavar="SOURCE", help="pi, usb, a video or a folder of pictures."
+)
+screen = click.option("--screen", type=FOLDER, help="Write each new screen here as a numbered PNG.")
 
 
-def _speak(context: click.Context, _option: click.Parameter, code: str | None) -> str | None:
+def _set_language(context: click.Context, _option: click.Parameter, code: str | None) -> str | None:
     """Makes `code` the default language until the command ends."""
     before = default_language()
     context.call_on_close(lambda: set_default_language(before))
@@ -33,22 +40,23 @@ def _speak(context: click.Context, _option: click.Parameter, code: str | None) -
 language = click.option(
     "--language",
     type=click.Choice(language_codes(), case_sensitive=False),
-    callback=_speak,
+    callback=_set_language,
     help="The language of messages, reasons and common names.",
 )
 
 
 def say(text: str) -> None:
-    """Names may come from a file name that is not UTF-8, which standard output would refuse."""
+    """Prints a line. It may hold a file name that is not UTF-8, which the stream would refuse."""
     click.echo(click.format_filename(text))
 
 
 def warn(line: str) -> None:
+    """Prints a warning on standard error."""
     click.echo(f"warning: {line}", err=True)
 
 
 def picture_outputs(pictures: tuple[str, ...], folder: Path) -> list[Path]:
-    """`folder/<stem>.png` for each picture, with a number added where two would share a name."""
+    """Returns `folder/<stem>.png` for each picture, numbered where two would share a name."""
     inputs = {Path(picture).resolve() for picture in pictures}
     outputs: list[Path] = []
     taken: set[str] = set()

@@ -1,4 +1,4 @@
-"""`leafkey password`: set the password of the owner's pages."""
+"""`leafkey password`, which sets the password of the owner's pages."""
 
 import sys
 from pathlib import Path

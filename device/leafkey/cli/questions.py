@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from leafkey.botany.characters import REGIONS, Question, checked_answers
+from leafkey.botany.characters import Question, checked_answers
 from leafkey.cli import options
 from leafkey.core.errors import DataError, UsageError
 from leafkey.core.language import _
+from leafkey.core.regions import REGIONS
 from leafkey.recognition.flora.flora import Flora
 from leafkey.recognition.identification import Identification
 from leafkey.recognition.recogniser import Recogniser
@@ -52,7 +53,7 @@ site = click.option(
 
 
 def site_species(path: Path | None, flora: Flora) -> list[str] | None:
-    """The flora's species that a site's list names, and the trees that only the key knows."""
+    """Returns the species in a site's list that the flora holds, or that the key knows."""
     if path is None:
         return None
     from leafkey.botany.character_table import keyed_trees
@@ -71,7 +72,7 @@ def site_species(path: Path | None, flora: Flora) -> list[str] | None:
 def interview(
     recogniser: Recogniser, found: Identification | None, given: Mapping[str, str], top: int
 ) -> Identification:
-    """The answer once it is safe, no question would help, or the user stops.
+    """Returns the answer once it is safe, no question would help, or the user stops.
 
     The questions go to standard error, so that the answer can be piped.
     """

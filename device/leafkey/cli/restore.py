@@ -1,4 +1,4 @@
-"""`leafkey restore`."""
+"""`leafkey restore`, which adds a backup's finds and lessons to the device."""
 
 from pathlib import Path
 

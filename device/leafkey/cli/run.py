@@ -1,4 +1,4 @@
-"""`leafkey run`."""
+"""`leafkey run`, which runs the handheld."""
 
 import logging
 from collections.abc import Callable
@@ -14,11 +14,11 @@ from PIL import Image
 from leafkey.apps.handheld.display import Display
 from leafkey.apps.handheld.screens.frame import PanelState
 from leafkey.apps.handheld.screens.splash import Splash
-from leafkey.botany.characters import checked_region
 from leafkey.cli import options
 from leafkey.core.keys import parse_presses
 from leafkey.core.language import set_default_language
-from leafkey.core.settings import REGIONS, load_settings
+from leafkey.core.regions import REGIONS, checked_region
+from leafkey.core.settings import load_settings
 from leafkey.core.settings.preferences import Preferences
 from leafkey.hardware.screen import PngScreen
 from leafkey.hardware.screens import open_screen, screen_size
@@ -29,8 +29,6 @@ if TYPE_CHECKING:
     from leafkey.core.arrays import Picture
     from leafkey.recognition.recogniser import Recogniser
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
-
 
 def benchmark_headlines(
     recogniser: "Recogniser",
@@ -39,7 +37,7 @@ def benchmark_headlines(
     progress: Callable[[float], None],
     size: tuple[int, int],
 ) -> "list[Headline]":
-    """The headlines of one run of the whole benchmark. This is a `BenchmarkRunner`."""
+    """Returns the headlines of one run of the whole benchmark. This is a `BenchmarkRunner`."""
     # Rarely used, so it need not slow start-up.
     from leafkey.tools.bench.suite import run_benchmark
 
@@ -47,10 +45,10 @@ def benchmark_headlines(
 
 
 @click.command()
-@click.option("--camera", metavar="SOURCE", help="pi, usb, a video or a folder of pictures.")
-@click.option("--screen", type=FOLDER, help="Write each new screen here as a numbered PNG.")
+@options.camera
+@options.screen
 @click.option("--keys", metavar="ok,down,...", help="Press these in turn, then exit.")
-@click.option("--data", type=FOLDER, help="Keep finds here, not where the settings say.")
+@click.option("--data", type=options.FOLDER, help="Keep finds here, not where the settings say.")
 @click.option("--flora", metavar="F", help="The flora to use until another is chosen in the menu.")
 @click.option("--region", metavar="R", help=f"Favour its common trees: {', '.join(REGIONS)}.")
 @options.language

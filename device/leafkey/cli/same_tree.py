@@ -17,12 +17,12 @@ from leafkey.recognition.repeats import Fingerprint
 from leafkey.vision.picture import read_picture
 
 _RECENT = 16
-"""How many of the leaves before it a leaf is compared with, at about 10 ms each."""
+"""How many of the leaves before it a leaf is compared with, at about 2 ms each."""
 _NO_PIXELS = np.empty((0, 0, 3), np.uint8)
 
 
 class LeafPool:
-    """Counts each leaf once, and tells `warn` of each picture that has no say."""
+    """One tree's leaves, each counted once. `warn` is told of each picture that is left out."""
 
     def __init__(self, recogniser: Recogniser, warn: Callable[[str], None]) -> None:
         self._recogniser, self._warn = recogniser, warn
@@ -44,20 +44,20 @@ class LeafPool:
         self._names[answer] = name
 
     def combined(self, top: int, with_pixels: bool) -> tuple[list[str], Identification] | None:
-        """The pictures that had a say, and their answer. None if there are none.
+        """Returns the pictures that were used and their answer, or None if there are none.
 
         `with_pixels` reads the answer's one leaf afresh, since reasons are drawn from its picture.
         """
         answers = list(self._names)
-        heard = set(usable_answers(answers))
-        if not heard:
+        used = set(usable_answers(answers))
+        if not used:
             return None
         for answer, name in self._names.items():
-            if answer not in heard:
+            if answer not in used:
                 self._warn(
                     _("{picture}: {cause} (left out)").format(picture=name, cause=answer.message)
                 )
-        names = [name for answer, name in self._names.items() if answer in heard]
+        names = [name for answer, name in self._names.items() if answer in used]
         together = self._recogniser.combine(answers, top)
         is_measured = bool(together.evidence and together.evidence.length_cm)
         return names, self._with_pixels(together) if with_pixels or is_measured else together

@@ -1,3 +1,5 @@
+"""`leafkey score`, which gives the ImageCLEF score of a run file."""
+
 import json
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""`leafkey segment`, which writes each picture's blade as a mask."""
+
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -23,13 +25,13 @@ from leafkey.vision.segmentation.stages import draw_stages
 @options.pictures
 @click.option(
     "--output",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     metavar="DIR",
     help="Where to write <stem>.png for each picture.",
 )
 @click.option(
     "--debug",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     metavar="DIR",
     help="Where to draw each stage, as <stem>-1-finder.png and so on.",
 )

@@ -1,4 +1,4 @@
-"""`leafkey teach`."""
+"""`leafkey teach`, which adds species or leaves to a flora or a device."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -27,17 +27,17 @@ from leafkey.vision.picture import is_picture_file, read_picture
 _ENOUGH = 3
 _Pictures: TypeAlias = Iterator[tuple[str, Picture]]
 _Teach: TypeAlias = Callable[[Species, _Pictures], str]
-"""Teaches one lesson, and returns the name of its species in the flora."""
+"""A function that teaches one lesson, and returns the name of its species in the flora."""
 
 
 @click.command()
 @click.argument("species", metavar="SPECIES|FOLDER")
 @click.argument("pictures", nargs=-1, type=click.Path(readable=False))
 @options.flora
-@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE")
+@click.option("--output", type=options.FILE, metavar="FILE")
 @click.option(
     "--data",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     help="A device's data folder, to keep the lessons in, in place of --output.",
 )
 @click.option("--common-name", default="", help="What to show beside the scientific name.")

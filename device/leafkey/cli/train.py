@@ -1,3 +1,5 @@
+"""`leafkey train`, which makes a flora from labelled pictures."""
+
 from pathlib import Path
 
 import click

@@ -14,7 +14,7 @@ _OTHER_LIBRARIES = ("onnxruntime", "pillow", "pillow-heif", "scikit-learn", "sci
 
 
 def _package_files() -> list[Path]:
-    """Every file but bytecode and the shipped models: a list of chosen modules would go stale."""
+    """Returns every file but bytecode and the models, since a list of modules would go stale."""
     return [
         path
         for path in _PACKAGE.rglob("*")
@@ -38,4 +38,4 @@ def _digest() -> str:
 
 
 CODE_DIGEST = _digest()
-"""16 hexadecimal digits. Taken on import, so that a later edit is not credited to running code."""
+"""The digest as 16 hex digits, taken on import so that it is of the code that is running."""

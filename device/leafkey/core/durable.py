@@ -42,7 +42,7 @@ def storage_errors(action: str) -> Iterator[None]:
 
 @contextmanager
 def durable_file(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` once the block ends without an error.
+    """Yields a file to write, which replaces `path` once the block ends without an error.
 
     Missing folders are made. When the block is left, the bytes and the name are on the disk.
     """
@@ -81,7 +81,7 @@ def require_room(folder: Path, size: int) -> None:
 
 
 def set_aside_name(path: Path) -> Path:
-    """An unused name beside a damaged file, to keep it under."""
+    """Returns an unused name beside a damaged file, to keep it under."""
     names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in itertools.count(1))
     return next(name for name in names if not name.exists())
 
@@ -95,7 +95,7 @@ def remove_partial_files(folder: Path) -> None:
 
 
 def make_folder(folder: Path) -> None:
-    """Like `mkdir -p`, with each new name flushed to the disk."""
+    """Makes a folder and its parents, and flushes each new name to the disk."""
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)

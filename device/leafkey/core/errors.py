@@ -2,7 +2,14 @@
 
 
 class LeafkeyError(Exception):
-    """The root of every error that is the input's or the environment's fault, not a bug."""
+    """The root of every error that is the input's or the environment's fault, not a bug.
+
+    >>> try:
+    ...     leafkey.read_picture("lost.jpg")
+    ... except leafkey.LeafkeyError as error:
+    ...     print(error)
+    cannot read lost.jpg: No such file or directory
+    """
 
 
 class UsageError(LeafkeyError):

@@ -21,11 +21,11 @@ class Press:
 
     key: Key
     held: bool = False
-    """For up and down, an automatic repeat. For ok and back, a long press in place of a tap."""
+    """Whether it is an automatic repeat of up or down, or a long press of ok or back."""
 
 
 def parse_presses(text: str) -> tuple[Press, ...]:
-    """The presses in a list such as `ok,down,hold-back`."""
+    """Returns the presses in a list such as `ok,down,hold-back`."""
     presses = []
     for word in text.lower().replace(",", " ").split():
         name = word.removeprefix("hold-")

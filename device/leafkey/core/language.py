@@ -34,17 +34,17 @@ def language_codes() -> tuple[str, ...]:
 
 @cache
 def languages() -> dict[str, str]:
-    """Each language's own name by its code, such as "Deutsch" for "de", with English first."""
+    """Returns each language's own name by its code, such as "Deutsch", with English first."""
     return {code: "English" if code == ENGLISH else _own_name(code) for code in language_codes()}
 
 
 def current_language() -> str:
-    """The code of the language in force."""
+    """Returns the code of the language in force."""
     return _chosen.get() or _default
 
 
 def default_language() -> str:
-    """The code of the language of every thread that has not chosen its own."""
+    """Returns the code of the language of every thread that has not chosen its own."""
     return _default
 
 
@@ -65,7 +65,7 @@ def using(code: str) -> Iterator[None]:
 
 
 def _(message: str) -> str:
-    """The message in the language in force."""
+    """Returns the message in the language in force."""
     # gettext keeps a file's header under the empty message.
     return message and _translations(current_language()).gettext(message)
 
@@ -76,17 +76,17 @@ def N_(message: str) -> str:
 
 
 def ngettext(one: str, many: str, number: int) -> str:
-    """The form of a message that suits `number`, in the language in force."""
+    """Returns the form of a message that suits `number`, in the language in force."""
     return _translations(current_language()).ngettext(one, many, number)
 
 
 def pgettext(context: str, message: str) -> str:
-    """`_`, for a message whose translation depends on where it stands."""
+    """Translates a message whose translation depends on where it stands."""
     return _translations(current_language()).pgettext(context, message)
 
 
 def tree_name(scientific: str, english: str) -> str:
-    """The English common name of a species or a genus, in the language in force.
+    """Returns the English common name of a species or a genus, in the language in force.
 
     Both names must match the translation's, so a name that a user chose is left as it is.
     """
@@ -100,7 +100,7 @@ def _known(code: str) -> str:
 
 
 def _own_name(code: str) -> str:
-    """Reads the header alone, so that listing the languages does not load them."""
+    """Returns a language's name from its file's header, without loading its messages."""
     with (TRANSLATIONS / f"{code}.po").open(encoding="utf-8-sig") as lines:
         header = "".join(takewhile(str.strip, lines))
     return _parsed(header).metadata.get("X-Language-Name", code)

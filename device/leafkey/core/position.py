@@ -27,15 +27,15 @@ class Position:
 
 
 def position_text(place: Position) -> str:
-    """A place as `parse_position` reads it, such as "51.478700, -0.295600 ± 4 m"."""
+    """Returns a place as `parse_position` reads it, such as "51.478700, -0.295600 ± 4 m"."""
     text = f"{place.latitude:.6f}, {place.longitude:.6f}"
     return f"{text} ± {place.accuracy:g} m" if place.accuracy else text
 
 
 def parse_position(typed: str) -> Position:
-    """A latitude and a longitude as maps write them, with any accuracy. Raises `UsageError`.
+    """Reads a latitude and a longitude as maps write them, with any accuracy in metres.
 
-    Each is in decimal degrees, or in degrees, minutes and seconds.
+    Each is in decimal degrees, or in degrees, minutes and seconds. Raises `UsageError`.
     """
     text = typed.translate(_PLAIN_SIGNS).strip().upper().replace("''", '"')
     # "51,4787" is one number, and "51,47,0" could be parted in two ways.
@@ -49,7 +49,7 @@ def parse_position(typed: str) -> Position:
 
 
 def _degrees(sign: str, degrees: str, minutes: str, seconds: str, side: str) -> float:
-    """NaN if the parts disagree or are out of range."""
+    """Returns an angle in signed degrees, or NaN if its parts disagree or are out of range."""
     if (sign and side) or max(_number(minutes), _number(seconds)) >= 60:
         return float("nan")
     size = round(_number(degrees) + _number(minutes) / 60 + _number(seconds) / 3600, 7)

@@ -23,7 +23,7 @@ from leafkey.vision.resizing import at_most
 _KEPT_SIDE = 900
 
 Warn: TypeAlias = Callable[[str], object]
-"""Is given a sentence about each picture that is flawed or left out."""
+"""A function that is given a sentence about each picture that is flawed or left out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +33,11 @@ class DescribedLeaf:
     jpeg: bytes
     """The part of the picture to keep."""
     descriptions: list[Description]
-    """The leaf's own, and then those of its augmented copies."""
+    """The leaf's own description, and then those of its augmented copies."""
 
 
 def taught_methods(flora: Flora) -> list[Method]:
-    """The methods that a lesson changes. Raises `FloraError` if one cannot be taught."""
+    """Returns the methods that a lesson changes. Raises `FloraError` if one cannot be taught."""
     methods = [flora.method(name) for name in flora.methods if name != DEEP]
     if fixed := [method.name for method in methods if method.teach is None]:
         refusal = _("{method} cannot be taught; add the pictures to its data and train again")
@@ -46,7 +46,7 @@ def taught_methods(flora: Flora) -> list[Method]:
 
 
 class LeafDescriber:
-    """Describes leaves for one flora. Raises `FloraError` if that cannot be taught."""
+    """A describer of leaves for one flora. It raises `FloraError` if that cannot be taught."""
 
     def __init__(self, flora: Flora) -> None:
         methods = taught_methods(flora)
@@ -61,7 +61,7 @@ class LeafDescriber:
     def new(
         self, species: str, pictures: Iterable[tuple[str, Picture]], warn: Warn
     ) -> Iterator[DescribedLeaf]:
-        """The leaf of each named picture, but for those that would count a leaf twice.
+        """Yields the leaf of each named picture, but for those that would count a leaf twice.
 
         Raises `NoLeafError`, naming the picture, if one shows no leaf or its outline is in doubt.
         """
@@ -88,7 +88,7 @@ class LeafDescriber:
             seen[fingerprint] = name
 
     def again(self, pictures: Iterable[Picture]) -> Iterator[DescribedLeaf]:
-        """The leaves of stored pictures, which an earlier release may have accepted.
+        """Yields the leaves of stored pictures, which an earlier release may have accepted.
 
         No outline is too doubtful, and a picture in which no leaf is found is passed over.
         """

@@ -19,13 +19,13 @@ from leafkey.vision.descriptors.description import Description
 from leafkey.vision.picture import read_picture
 
 Photos: TypeAlias = Callable[[str], Iterable[Path]]
-"""Gives the undamaged photos of the lesson with an id."""
+"""A function that gives the undamaged photos of the lesson with an id."""
 _FILE_NAME = "descriptions"
 
 
 @dataclass(frozen=True, eq=False)
 class DescribedLesson:
-    """For each of a lesson's usable leaves: its descriptions, and the crop that a flora keeps."""
+    """The descriptions of each of a lesson's usable leaves, and the crop that a flora keeps."""
 
     descriptions: Sequence[Sequence[Description]]
     kept: Sequence[KeptLeaf | LinkedLeaf]
@@ -44,7 +44,7 @@ class LessonDescriptions:
         self._recipe = ascii((versions, recipe.copies))
 
     def of(self, lesson: str) -> DescribedLesson:
-        """As they were kept, or else from the photos that can be read, which is slow."""
+        """Returns a lesson's kept descriptions, or else makes them slowly from its photos."""
         with suppress(LeafkeyError, OSError, LookupError, ValueError):
             return self._read(lesson)
         return self.keep(lesson, list(self._describer.again(self._pictures(lesson))))

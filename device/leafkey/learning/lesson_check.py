@@ -12,7 +12,7 @@ from leafkey.recognition.recogniser import Recogniser
 
 
 def other_tree(answer: Identification, taught_name: str) -> str:
-    """The species or genus that a leaf is safely known as, unless that is what is being taught.
+    """Returns the species or genus that a leaf is safely known as, unless that is being taught.
 
     It is "" for a leaf that fits, or that the flora is unsure of. A variety fits its species, and
     a name with no known genus, such as "Gate tree", fits any genus.
@@ -29,7 +29,7 @@ def other_tree(answer: Identification, taught_name: str) -> str:
 def warning_of_other_trees(
     recogniser: Recogniser, taught_name: str, pictures: Iterable[tuple[str, Picture]], warn: Warn
 ) -> Iterator[tuple[str, Picture]]:
-    """The named pictures of a lesson, with a warning for each that seems to be of another tree."""
+    """Yields a lesson's named pictures, and warns of each that seems to be of another tree."""
     for name, picture in pictures:
         if other := other_tree(recogniser.identify(picture), taught_name):
             doubt = _("{name} looks like {species}. If it is, teach the lesson again without it.")

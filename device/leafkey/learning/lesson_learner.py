@@ -32,7 +32,7 @@ class Learnt:
 
     flora: Flora
     rows: Mapping[str, int] = field(default_factory=dict)
-    """For each lesson that it has learnt, in that order, the index of its species."""
+    """The index of the species of each lesson that it has learnt, in the order of learning."""
     failed: frozenset[str] = frozenset()
     """The lessons of which no leaf could be used."""
     waiting: int = 0
@@ -40,7 +40,7 @@ class Learnt:
 
 
 class Learner:
-    """Keeps one base flora up to date with its lessons, in memory and in the file `path`."""
+    """A keeper of one base flora with its lessons learnt, in memory and in the file `path`."""
 
     def __init__(self, base: Flora, path: Path, photos: Photos) -> None:
         self.base, self._path, self._photos = base, path, photos
@@ -54,18 +54,18 @@ class Learner:
         self.learnt = self._read() or Learnt(base)
 
     def name_in_flora(self, name: str) -> str:
-        """The name under which a taught species is learnt: the base's own, if it has that tree."""
+        """Returns the name to learn a taught species under: the base's own, if it has that tree."""
         if name not in self._trained and name not in self._meant:
             species = species_to_join(name, self.base.species)
             self._meant[name] = species.name if species else name
         return self._meant.get(name, name)
 
     def is_trained(self, name: str) -> bool:
-        """Whether the base has the species of this name."""
+        """Returns whether the base has the species of this name."""
         return self.name_in_flora(name) in self._trained
 
     def usual(self, name: str) -> Species:
-        """The species of this name as the base, or else the table of trees, has it."""
+        """Returns the species of this name as the base, or else the table of trees, has it."""
         return (
             self.base.species[self._trained[name]] if name in self._trained else new_species(name)
         )
@@ -120,7 +120,7 @@ class Learner:
         return learn(flora, species or new_species(name), described.descriptions, kept)
 
     def _renamed(self, learnt: Learnt, wanted: Mapping[str, str]) -> Learnt | None:
-        """`learnt` with each lesson's species called as `wanted`, unless that regroups them."""
+        """Returns `learnt` with its species named as `wanted`, or None if that regroups them."""
         flora, rows = learnt.flora, dict(self._trained)
         for lesson, row in learnt.rows.items():
             if lesson not in wanted or rows.setdefault(wanted[lesson], len(rows)) != row:

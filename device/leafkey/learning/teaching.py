@@ -27,7 +27,7 @@ MAX_NAME_LENGTH = 100
 
 
 def species_meant(typed: str, known: Iterable[Species]) -> Species | None:
-    """The known species that a name, a synonym or a common name means, or None.
+    """Returns the known species that a name, a synonym or a common name means, or None.
 
     A variety is not its species: whoever teaches a fern-leaved beech wants it told from a beech.
     """
@@ -40,7 +40,7 @@ def species_meant(typed: str, known: Iterable[Species]) -> Species | None:
 
 
 def species_to_join(stored: str, known: Iterable[Species]) -> Species | None:
-    """The known species that one taught earlier under this name is, or None.
+    """Returns the known species that one taught earlier under this name is, or None.
 
     A common name is not enough, with nobody there to see the choice: "Hazel" may be a Turkish one.
     """
@@ -51,7 +51,7 @@ def species_to_join(stored: str, known: Iterable[Species]) -> Species | None:
 
 
 def species_to_teach(typed: str, known: Iterable[Species]) -> Species:
-    """`species_meant`, or else a new one. Raises `UsageError` if no species can have the name."""
+    """Returns `species_meant`, or else a new one. Raises `UsageError` for an unusable name."""
     name = species_name(typed)
     if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
         refusal = _("give the species a name of 1 to {count} printable characters")
@@ -64,7 +64,7 @@ def species_to_teach(typed: str, known: Iterable[Species]) -> Species:
 
 
 def new_species(name: str) -> Species:
-    """A species with no leaves yet, and with the table's common name and family if it is there."""
+    """Returns a species with no leaves yet, with any common name and family that the table has."""
     tree = tree_named(name)
     if not tree or tree.is_genus:
         return Species(name, taught=True)
@@ -74,10 +74,14 @@ def new_species(name: str) -> Species:
 def teach(
     flora: Flora, species_name: str, pictures: Sequence[Picture], common_name: str = ""
 ) -> Flora:
-    """A new flora that also knows these leaves. About five are enough for a new species.
+    """Returns a new flora that also knows these leaves. About five are enough for a new species.
 
     A picture that repeats a leaf is left out. Raises `NoLeafError`, naming the picture by its
     number, if one shows no leaf or its outline is in doubt.
+
+    >>> pictures = [leafkey.read_picture("maple.jpg")]
+    >>> leafkey.teach(leafkey.load_flora(), "Gate tree", pictures).species[-1].name
+    'Gate tree'
     """
     if not len(pictures):
         raise UsageError("teaching needs at least one picture; five is better")
@@ -92,7 +96,7 @@ def teach_named_pictures(
     common_name: str,
     warn: Warn,
 ) -> Flora:
-    """As `teach`, for pictures that have names and are read one at a time."""
+    """Does as `teach`, for pictures that have names and are read one at a time."""
     species = replace(species, common_name=" ".join(common_name.split()) or species.common_name)
     leaves = list(LeafDescriber(flora).new(species.name, pictures, warn))
     kept = [KeptLeaf(species.name, leaf.jpeg) for leaf in leaves]
@@ -100,7 +104,7 @@ def teach_named_pictures(
 
 
 def numbered(pictures: Iterable[Picture]) -> Iterator[tuple[str, Picture]]:
-    """Each picture with a name for messages, such as "picture 3"."""
+    """Yields each picture with a name for messages, such as "picture 3"."""
     for number, picture in enumerate(pictures, 1):
         yield _("picture {number}").format(number=number), picture
 
@@ -111,7 +115,7 @@ def learn(
     described: Sequence[Sequence[Description]],
     kept: Iterable[KeptLeaf | LinkedLeaf],
 ) -> Flora:
-    """The quick half of teaching: the flora with leaves that a `LeafDescriber` has described.
+    """Returns the flora with leaves that a `LeafDescriber` has described. This half is quick.
 
     `species` is new, or one of the flora's, perhaps with another common name.
     """
@@ -137,7 +141,7 @@ def learn(
 
 
 def relearn(stale: Flora, parent: Flora) -> Flora:
-    """What `stale` was taught, taught again to a newer `parent` from the leaves that it kept.
+    """Returns a newer `parent`, taught again from the leaves that `stale` kept.
 
     A taught species that the parent has gained becomes more leaves of that one.
     """
@@ -167,7 +171,10 @@ def _readable(kept: Iterable[KeptLeaf | LinkedLeaf]) -> Iterator[Picture]:
 
 
 def _lineage(flora: Flora) -> str:
-    """A flora that a user trained and called `europe` must never be remade on the shipped one."""
+    """Returns the name of the flora that teaching starts from.
+
+    One that a user trained and called `europe` must never be remade on the shipped one.
+    """
     if flora.parent:
         return flora.parent
     namesake = flora.name in shipped_floras() and flora.identity != read_flora(flora.name).identity

@@ -8,10 +8,13 @@ from leafkey.recognition.methods.registry import BUILT_IN
 
 
 def load_flora(name_or_path: str | Path = DEFAULT_FLORA) -> Flora:
-    """A shipped flora by its name, or any flora by its path. Raises `FloraError`.
+    """Returns a shipped flora by its name, or any flora by its path. Raises `FloraError`.
 
     One that was taught from an older edition of a shipped flora, with older descriptors or fewer
     species, learns its kept leaves again on today's.
+
+    >>> leafkey.load_flora("kew").name
+    'kew'
     """
     flora = read_flora(name_or_path)
     if flora.parent not in shipped_floras() or not flora.kept:

@@ -1,1 +1,1 @@
-"""From a `Description` to an `Identification`: methods, floras and the recogniser."""
+"""Turning a `Description` into an `Identification`: methods, floras and the recogniser."""

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 _OFF_SITE_ODDS = 0.1
 """The prior of a flora's species that a site's list leaves out, against a listed one's."""
 _UNPICTURED_ODDS = 5.0
-"""A picture is calibrated for about one tree in 17 being outside the flora. The key can name such
-trees, and takes them to be about one in four, as in a park."""
+"""The key's factor on the odds of a tree outside the flora. A picture is calibrated for about one
+such tree in 17, and the key expects one in four, as in a park."""
 _MOST_EXCLUSIONS = 3
 
 
@@ -39,19 +39,19 @@ class Evidence:
     """What an answer was drawn from, kept to explain it and to combine it with others."""
 
     leaf: Leaf | None
-    """None when the method looks at the whole picture."""
+    """The traced leaf, or None when the method looks at the whole picture."""
     margin: Margin | None
     scores: Floats
     """A calibrated log-likelihood for each species of the flora."""
     unknown_score: float
-    """The same for a species that the flora does not hold."""
+    """The log-likelihood of a species that the flora does not hold."""
     unknown_kinds: Floats
     outsiders: Floats
-    """How that divides, as in `Scores`."""
+    """This and `unknown_kinds` say how `unknown_score` divides, as in `Scores`."""
     likeness: float = 1.0
     """The cosine to the nearest species that the flora has seen."""
     length_cm: float | None = None
-    """Of the blade, if the picture had a scale and the whole leaf was seen."""
+    """The blade's length, if the picture had a scale and the whole leaf was seen."""
 
 
 class Exclusion(NamedTuple):
@@ -63,7 +63,7 @@ class Exclusion(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        """It in the language in force, such as "Leaves opposite, so not Sweetgum"."""
+        """The words, such as "Leaves opposite, so not Sweetgum", in the language in force."""
         name = common_name(self.species.name, self.species.common_name) or self.species.name
         seen = statement(self.character, self.state)
         return _("{answer}, so not {species}").format(answer=seen, species=name)
@@ -77,11 +77,11 @@ class Belief(NamedTuple):
     chances: Floats
     """Each outcome's probability."""
     nameable: Floats
-    """1 for each outcome that an answer may name, and 0 for the rest."""
+    """A mask that is 1 for each outcome that an answer may name, and 0 for the rest."""
     evidence: Evidence | None
     flaws: tuple[Flaw, ...]
     answers: Mapping[str, str]
-    """Those that were given, and the length if it was measured."""
+    """The answers that were given to the key, and the length if it was measured."""
     is_keyed: bool
     """Whether a person has answered a question with more than "can't tell"."""
     seen: Floats | None = None
@@ -93,7 +93,7 @@ class Belief(NamedTuple):
         return self.evidence.likeness if self.evidence and not self.is_keyed else 1.0
 
     def best_question(self) -> Question | None:
-        """The most useful question, of those that neither a person nor the picture has answered."""
+        """Returns the most useful question that neither a person nor the picture has answered."""
         key, seen, settled = self.model.key, self._seen(), list(self.answers)
         if seen is None:
             return key.best_question(self.chances, settled)
@@ -103,7 +103,7 @@ class Belief(NamedTuple):
         return key.best_question(chances, settled)
 
     def exclusions(self) -> tuple[Exclusion, ...]:
-        """The answers that did most for the first species, each with the rival that lost most."""
+        """Returns the answers that did most for the first species, each with one that lost most."""
         if not self.is_keyed:
             return ()
         key, count = self.model.key, len(self.outcomes.species)
@@ -139,7 +139,7 @@ class Belief(NamedTuple):
 
 
 class BeliefModel:
-    """Weighs the evidence of one flora's method. Threads may share one.
+    """The model that weighs the evidence of one flora's method. Threads may share one.
 
     `only` is a site's list, which may also name trees that only the key knows. `table` replaces
     the shipped table of characters.
@@ -175,14 +175,14 @@ class BeliefModel:
         return Key(self._pictured, outsider_names(self.flora.arrays), table)
 
     def can_weigh(self, evidence: Evidence) -> bool:
-        """Whether the evidence has a score for each of this flora's species and kinds."""
+        """Returns whether the evidence has a score for each of this flora's species and kinds."""
         sizes = len(self._pictured.species), len(self._pictured.kinds)
         return (len(evidence.scores), len(evidence.unknown_kinds)) == sizes
 
     def weigh(
         self, evidence: Evidence | None, flaws: tuple[Flaw, ...], answers: Mapping[str, str]
     ) -> Belief:
-        """The belief from a picture's evidence, if any, and the answers to the key."""
+        """Returns the belief from a picture's evidence, if any, and the answers to the key."""
         length_cm = evidence.length_cm if evidence else None
         if evidence and not (flaws or answers or length_cm or self._region):
             # The same as below, before each kind is shared among the key's trees.
@@ -227,11 +227,11 @@ class BeliefModel:
         return _normalised(chances * self._prior)
 
     def seen_in(self, evidence: Evidence) -> Floats:
-        """The probability of each of the key's outcomes, from a sound picture alone."""
+        """Returns the probability of each of the key's outcomes, from a sound picture alone."""
         return self.key.from_picture(_normalised(_likelihoods(evidence)), evidence.outsiders)
 
     def pooled(self, leaves: Sequence[Evidence]) -> Evidence:
-        """The evidence of several leaves of one tree as one, without any leaf's outline.
+        """Returns the evidence of several leaves of one tree as one, without any leaf's outline.
 
         Their errors are correlated, so they part the species as fewer independent leaves would.
         They say no more than their mean of whether the flora has the tree at all: every leaf of an
@@ -264,7 +264,7 @@ class BeliefModel:
         return prior * self.key.region_odds(self._region) if self._region else prior
 
     def _site_prior(self, outcomes: Outcomes) -> Floats:
-        """The shorter a list, the more of the flora's strangers it rules out too."""
+        """Returns each outcome's prior odds. A shorter list makes unknown trees less likely too."""
         count, listed = len(self.flora.species), list(map(self._is_listed, outcomes.species))
         strangers = (sum(listed[:count]) / count) ** 0.5
         prior = np.full(len(outcomes), max(strangers, _OFF_SITE_ODDS))
@@ -277,7 +277,7 @@ class BeliefModel:
 
 
 def _likelihoods(evidence: Evidence) -> Floats:
-    """Of each species and then each kind, up to a factor."""
+    """Returns the likelihood of each species and then of each kind, up to a factor."""
     kinds = np.exp(evidence.unknown_kinds - evidence.unknown_kinds.max(), dtype=float)
     best = max(float(evidence.scores.max()), evidence.unknown_score)
     kinds *= np.exp(evidence.unknown_score - best) / kinds.sum()

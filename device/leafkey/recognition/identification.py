@@ -16,16 +16,21 @@ if TYPE_CHECKING:
     from leafkey.vision.measuring.anatomy import Measurements
 
 NEGLIGIBLE = 0.005
-"""A candidate with less probability than this is not worth offering to a person."""
+"""The probability below which a candidate is not worth offering to a person."""
 
 
 def percent(probability: float) -> str:
-    """A probability as a percentage, but never 0% or 100%, which no leaf can justify."""
+    """Returns a probability as a percentage, but never 0% or 100%, which no leaf can justify."""
     return "<1%" if probability < NEGLIGIBLE else f"{min(probability, 0.99):.0%}"
 
 
 class Status(StrEnum):
-    """The kind of answer. Only `identified` stands behind a species."""
+    """The kind of answer. Only `identified` stands behind a species.
+
+    >>> answer = leafkey.Recogniser().identify(leafkey.read_picture("maple.jpg"))
+    >>> answer.status == leafkey.Status.IDENTIFIED == "identified"
+    True
+    """
 
     IDENTIFIED = "identified"
     UNSURE = "unsure"
@@ -35,7 +40,12 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Candidate:
-    """A species that the leaf may be, with its calibrated probability."""
+    """A species that the leaf may be, with its calibrated probability from 0 to 1.
+
+    >>> best = leafkey.Recogniser().identify(leafkey.read_picture("maple.jpg")).candidates[0]
+    >>> best.species, best.common_name, best.probability > 0.5
+    ('Acer platanoides', 'Norway Maple', True)
+    """
 
     species: str
     common_name: str
@@ -46,15 +56,20 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False)
 class Identification:
-    """The answer for one picture or several leaves of one tree, and any answers to the key."""
+    """The answer for one picture or several leaves of one tree, and any answers to the key.
+
+    >>> answer = leafkey.Recogniser().refine(None, {})
+    >>> print(answer.status, answer.question.text)
+    unsure What kind of leaves?
+    """
 
     status: Status
     candidates: tuple[Candidate, ...] = ()
     """The likeliest species, best first; also filled when the status is `unsure`."""
     message: str = ""
-    """What to do next. Always set unless the status is `identified`."""
+    """The advice on what to do next. It is empty only if the status is `identified`."""
     genus: str | None = None
-    """Set when no species is safe but their genus is."""
+    """The genus, if that is safe but no species is."""
     method: str = ""
     flaws: "tuple[Flaw, ...]" = ()
     timing_ms: Mapping[str, float] = field(default_factory=dict)
@@ -62,12 +77,12 @@ class Identification:
     reason: Reason | None = None
     """The code for `message`. Programs decide by this, and only show the message."""
     genus_probability: float | None = None
-    """The calibrated probability of `genus`, its unknown species included. Set with it."""
+    """The calibrated probability of `genus`, with its unknown species, if there is a genus."""
     belief: "Belief | None" = field(default=None, repr=False)
 
     @cached_property
     def question(self) -> Question | None:
-        """What is best checked at the tree next. None if it is named, or nothing would help."""
+        """The question to check at the tree next, or None if it is named or nothing would help."""
         return self.belief.best_question() if self.belief and self.reason else None
 
     @property
@@ -102,7 +117,7 @@ class Identification:
         return None
 
     def to_json(self) -> dict[str, Any]:
-        """The answer as plain values, with the keys of docs/command-line.md."""
+        """Returns the answer as plain values, with the keys of docs/command-line.md."""
         answer: dict[str, Any] = {
             "status": self.status.value,
             "candidates": [

@@ -25,23 +25,23 @@ _RANDOM_ANSWERS = 0.12
 _LESS_USUAL = 0.45
 """The odds of a tree's other states against its usual one."""
 _NEXT_IN_ORDER = 0.1
-"""The same for a state that the tree lacks, but that borders on one that it has."""
+"""The odds of a state that the tree lacks, but that borders on one that it has."""
 _ORDERED = ("length", "stalk", "hairs", "leaflets", "cone_length")
 _LIKE_ITS_GENUS = 0.75
 """How much of an undescribed tree's states is its genus's. The rest is any tree's."""
 _UNLISTED_RELATIVES, _UNLISTED_GENERA = 0.1, 0.3
-"""Trees that the table lacks, for each that it has: of the flora's genera, and of others."""
+"""How many trees the table lacks for each that it has: in the flora's genera, and in others."""
 _REGION_ODDS = (10**-0.5, 1.0, 10**0.5)
-"""Of a tree that is rare in the region, occasional, or common."""
+"""The prior odds of a tree that is rare in the region, occasional, or common."""
 _LEAF_LENGTH_DEVIATION = 0.3
-"""Of the natural logarithm of length, among the leaves of one tree."""
+"""The standard deviation of the natural logarithm of length, among one tree's leaves."""
 _SHOWN = 0.8
 """The probability at which a picture is taken to have shown a state."""
 _APPLIES = 0.6
-"""A question must apply to the tree with this probability: nobody is asked of a pine's leaflets."""
+"""The least probability that a question applies, so that nobody is asked of a pine's leaflets."""
 _IRRITANT_PLAUSIBLE = 0.01
 _LEAST_GAIN = 0.01
-"""In nats, after allowing for ease. A question that tells less is not worth a press."""
+"""The least information that is worth a question, in nats, after allowing for its ease."""
 
 # A row of states has a column for each state of each character, and then one for "does not apply".
 _WIDTHS = np.array([len(character.states) + 1 for character in CHARACTERS.values()])
@@ -91,12 +91,14 @@ class Key:
         chance = _RANDOM_ANSWERS / np.repeat(_WIDTHS - 1, _WIDTHS)
         self._likelihoods = (1 - _RANDOM_ANSWERS) * self._states + chance
         # What is answered where the question applies, and the entropy of that answer.
-        heard = (1 - _RANDOM_ANSWERS) * self._states + chance * applies
-        heard[:, _NOT_APPLICABLE] = 0
-        self._heard = Rows(np.hstack((heard, _entropies(heard))).T)
-        looks = self._likelihoods[:, _PICTURED_COLUMNS].T
-        self._pictured_looks = Rows(np.hstack((looks[:, : self._count], looks[:, -len(kinds) :])))
-        self._other_looks = np.ascontiguousarray(looks[:, self._count :], np.float32)
+        answered = (1 - _RANDOM_ANSWERS) * self._states + chance * applies
+        answered[:, _NOT_APPLICABLE] = 0
+        self._answers = Rows(np.hstack((answered, _entropies(answered))).T)
+        visible = self._likelihoods[:, _PICTURED_COLUMNS].T
+        self._pictured_states = Rows(
+            np.hstack((visible[:, : self._count], visible[:, -len(kinds) :]))
+        )
+        self._other_states = np.ascontiguousarray(visible[:, self._count :], np.float32)
         usual = np.repeat(np.maximum.reduceat(self._states, _STARTS, axis=1), _WIDTHS, axis=1)
         has = self._states >= _LESS_USUAL / 2 * usual
         has[:, _NOT_APPLICABLE] = False
@@ -104,18 +106,18 @@ class Key:
         """Whether each outcome has each state. A state's owner is its character."""
 
     def without_picture(self) -> Floats:
-        """The belief before anything is seen."""
+        """Returns the belief before anything is seen."""
         belief: Floats = self._prior / self._prior.sum()
         return belief
 
     def from_picture(self, chances: Floats, outsiders: Floats) -> Floats:
-        """A picture's belief, with each kind's probability shared among the table's trees of it.
+        """Returns a picture's belief, with each kind shared among the table's trees of that kind.
 
         A tree's share is greater if it has the form and margin of those that the picture
         resembles, or if the flora knows it by sight as an outsider.
         """
         own, kinds = chances[: self._count], chances[self._count :]
-        shown = self._other_looks * self._pictured_looks.dots(chances)[:, None]
+        shown = self._other_states * self._pictured_states.dots(chances)[:, None]
         agreement = prod(shown[states].sum(axis=0) for states in _PICTURED_STATES)
         weights = self._prior[self._count :] * agreement
         if len(outsiders):
@@ -124,7 +126,7 @@ class Key:
         return np.concatenate((own, weights * (kinds / totals)[self._kind_of_rest]))
 
     def region_odds(self, region: str) -> Floats:
-        """The factor by which a region changes each outcome's prior. A taught tree grows here."""
+        """Returns a region's factor on each outcome's prior. A taught tree grows here."""
         odds = [
             _REGION_ODDS[profile.abundance[region]] if profile and not species.taught else 1
             for species, profile in zip(self.outcomes.species, self._profiles, strict=True)
@@ -132,12 +134,12 @@ class Key:
         return np.append(odds, np.ones(len(self.outcomes.kinds)))
 
     def likelihoods(self, character: str, state: str) -> Floats:
-        """For each outcome, the probability of this answer."""
+        """Returns the probability of this answer under each outcome."""
         likelihoods: Floats = self._likelihoods[:, _COLUMNS[character][state]]
         return likelihoods
 
     def length_likelihoods(self, length_cm: float) -> Floats:
-        """The same for the measured length of one leaf, which may not be a typical one."""
+        """Returns the `likelihoods` of one leaf's measured length, which may not be typical."""
         spread = _LEAF_LENGTH_DEVIATION * sqrt(2)
         below = [erf(log(limit / length_cm) / spread) for limit in LENGTH_LIMITS_CM]
         start, shares = _STARTS[_PLACES["length"]], np.diff([-1, *below, 1]) / 2
@@ -145,22 +147,22 @@ class Key:
         return likelihoods
 
     def has_state(self, outcome: int, character: str, state: str) -> bool | None:
-        """Whether the table gives a species this state. None if it lacks the species."""
+        """Returns whether the table gives a species this state, or None if it lacks the species."""
         profile = self._profiles[outcome]
         return state in profile.states.get(character, ()) if profile else None
 
     def shown_by(self, belief: Floats) -> list[str]:
-        """The characters that a picture with this belief has shown."""
+        """Returns the characters that a picture with this belief has shown."""
         return list(
             compress(CHARACTERS, (_IN_PICTURE & (self._has.dots(belief) >= _SHOWN)).tolist())
         )
 
     def best_question(self, belief: Floats, settled: Collection[str]) -> Question | None:
-        """The question of greatest expected information for its ease, or None if none would help.
+        """Returns the question of most information for its ease, or None if none would help.
 
         The information is the mutual information of the answer and the outcome.
         """
-        sums = self._heard.dots(belief)
+        sums = self._answers.dots(belief)
         answers, noise = sums[: -len(_WIDTHS)], sums[-len(_WIDTHS) :]
         gains = (_entropies(answers) - noise) * _EASE
         applies = np.add.reduceat(answers, _STARTS)
@@ -185,7 +187,7 @@ def _kind_of(tree: Tree, kinds: Mapping[str, int]) -> int:
 
 
 def _unlisted(table: CharacterTable, kinds: Mapping[str, int]) -> Floats:
-    """How many trees of each kind the table is taken to lack."""
+    """Returns how many trees of each kind the table is taken to lack."""
     listed = np.bincount([_kind_of(tree, kinds) for tree in table], minlength=len(kinds))
     others = [kind in (OTHER_CONIFER, OTHER_TREE) for kind in kinds]
     unlisted: Floats = np.maximum(listed, 1) * np.where(
@@ -197,7 +199,7 @@ def _unlisted(table: CharacterTable, kinds: Mapping[str, int]) -> Floats:
 def _rows_of_states(
     table: CharacterTable, outcomes: Outcomes, trees: Sequence[Tree | None]
 ) -> Floats:
-    """For each outcome, each state's probability, and last that of being an irritant.
+    """Returns each outcome's probability of each state, and last that of being an irritant.
 
     An outcome that the table lacks gets the mean of its genus and of conifers or broadleaves.
     """
@@ -235,9 +237,9 @@ def _described(profiles: Sequence[Profile]) -> Floats:
     return np.column_stack((shares, [profile.is_irritant for profile in profiles]))
 
 
-def _entropies(heard: Floats) -> Floats:
-    """For each character, the entropy of its answers in nats, times their total probability."""
-    totals = np.add.reduceat(heard, _STARTS, axis=-1)
-    parts = np.add.reduceat(heard * np.log(heard + 1e-12), _STARTS, axis=-1)
+def _entropies(answered: Floats) -> Floats:
+    """Returns the entropy of each character's answers in nats, times their total probability."""
+    totals = np.add.reduceat(answered, _STARTS, axis=-1)
+    parts = np.add.reduceat(answered * np.log(answered + 1e-12), _STARTS, axis=-1)
     entropies: Floats = totals * np.log(totals + 1e-12) - parts
     return entropies

@@ -16,42 +16,42 @@ class Limits(NamedTuple):
     """
 
     rival_cost: float = 2.3
-    """Of naming a species, if the tree is another that could have been named."""
+    """The cost of naming a species, if the tree is a rival: another that could have been named."""
     stranger_cost: float = 12.0
-    """The same, if the tree could not have been named."""
+    """The cost of naming a species, if the tree is a stranger: one that could not be named."""
     keyed_rival_cost: float = 4.0
     keyed_stranger_cost: float = 12.0
-    """Those two costs, once a question of the key has been answered."""
+    """These two take the place of those above, once a question of the key has been answered."""
     genus_rival_cost: float = 2.3
     genus_stranger_cost: float = 20.0
-    """The same for giving a genus, if the tree is of another."""
+    """These two are the costs of giving a genus, if the tree is of another."""
     conifer_cost: float = 1.0
-    """Of calling a broadleaf a conifer."""
+    """The cost of calling a broadleaf a conifer."""
     genus_likeness: float = 0.0
     conifer_likeness: float = 0.0
-    """The least `Evidence.likeness` for each. A plant unlike any tree lacks rivals too."""
+    """The least `Evidence.likeness` for each answer. A plant unlike any tree lacks rivals too."""
     leaf_correlation: float = 0.55
-    """Between the errors of two leaves of one tree, from 0 to 1."""
+    """The correlation between the errors of two leaves of one tree, from 0 to 1."""
     flawed_trust: float = 0.85
     """The probability that a picture with a flaw still says something of its species."""
     doubtful_trust: float = 0.2
-    """The same, if its very outline is in doubt."""
+    """The probability that a picture says something, if its very outline is in doubt."""
     deep_weight: float = 0.0
     """The second opinion's share of the log-likelihoods, for a leaf on a plain ground."""
 
     def species_costs(self, is_keyed: bool) -> tuple[float, float]:
-        """The rival's and the stranger's cost of naming a species."""
+        """Returns the rival's and the stranger's cost of naming a species."""
         if is_keyed:
             return self.keyed_rival_cost, self.keyed_stranger_cost
         return self.rival_cost, self.stranger_cost
 
     def as_arrays(self, method: str) -> Arrays:
-        """These limits as a flora stores them."""
+        """Returns these limits as a flora stores them."""
         return {f"{method}.limits": np.array(self, np.float32)}
 
 
 def limits_of(arrays: Arrays, method: str) -> Limits:
-    """The limits that a flora stores for a method, or else the defaults."""
+    """Returns the limits that a flora stores for a method, or else the defaults."""
     if (name := f"{method}.limits") not in arrays:
         return Limits()
     values = stored(arrays, name, len(Limits._fields))

@@ -7,11 +7,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from leafkey.botany.characters import checked_answers, checked_region
+from leafkey.botany.characters import checked_answers
 from leafkey.botany.trees import tree_named
 from leafkey.core.arrays import Picture
 from leafkey.core.errors import NoLeafError, UsageError
 from leafkey.core.reason import Reason
+from leafkey.core.regions import checked_region
 from leafkey.recognition.belief import BeliefModel, Evidence
 from leafkey.recognition.flora.files import read_flora
 from leafkey.recognition.flora.flora import Flora
@@ -30,14 +31,16 @@ _NO_WHOLE_LEAF = DOUBTFUL_OUTLINE | {Flaw.CUT_OFF}
 
 
 class Recogniser:
-    """Names trees from one flora's leaves and the key's answers. Threads may share one.
+    """A recogniser of trees, from one flora's leaves and the key's answers. Threads may share one.
 
     `method` defaults to the flora's best. `only` is the species of one site, and `region` makes
     its common trees likelier. `card_scale` is a measuring card's true size over its nominal size.
 
-        recogniser = Recogniser(region="nordic")
-        answer = recogniser.identify(read_picture("leaf.jpg"))
-        answer = recogniser.refine(answer, {"arrangement": "opposite"})
+    >>> recogniser = leafkey.Recogniser(region="nordic")
+    >>> leaves = [recogniser.identify(leafkey.read_picture("maple.jpg"))]
+    >>> answer = recogniser.refine(recogniser.combine(leaves), {"arrangement": "opposite"})
+    >>> answer.candidates[0].species
+    'Acer platanoides'
     """
 
     def __init__(
@@ -61,7 +64,7 @@ class Recogniser:
         self.beliefs = BeliefModel(self.flora, self.method, self._listed_names(), self.region)
 
     def _listed_names(self) -> list[str]:
-        """Those of `only`. An upgrade may have merged a taught species under another name."""
+        """Returns the flora's names for `only`. An upgrade may have renamed a taught species."""
         held = {species.name for species in self.flora.species}
         if held.issuperset(names := list(self.only or ())):
             return names
@@ -73,7 +76,7 @@ class Recogniser:
     def identify(
         self, picture: Picture, top: int = 5, *, found: LeafMap | None = None
     ) -> Identification:
-        """The answer for one picture, with its `top` likeliest species.
+        """Returns the answer for one picture, with its `top` likeliest species.
 
         `picture` is as `read_picture` or OpenCV gives it. No leaf is a status, not an error.
         `found` spares a run of the leaf finder: it is `map_leaves` of this picture, at any size.
@@ -88,7 +91,7 @@ class Recogniser:
             return self._no_leaf(error, started)
 
     def identify_leaf(self, leaf: Leaf, top: int = 5) -> Identification:
-        """As `identify`, for a leaf that has already been found in its picture."""
+        """Does as `identify`, for a leaf that has already been found in its picture."""
         started = time.perf_counter()
         try:
             return self._identify(Subject.from_leaf(leaf), top, started)
@@ -96,7 +99,7 @@ class Recogniser:
             return self._no_leaf(error, started)
 
     def classify(self, description: Description, top: int = 5) -> Identification:
-        """The answer for a sound leaf that has already been described."""
+        """Returns the answer for a sound leaf that has already been described."""
         evidence = Evidence(None, None, *self._classifier(description))
         return decide(self.beliefs.weigh(evidence, (), {}), self.method, top)
 
@@ -128,7 +131,7 @@ class Recogniser:
     def refine(
         self, identification: Identification | None, answers: Mapping[str, str], top: int = 5
     ) -> Identification:
-        """A new answer, from a picture's and all the answers to the key so far.
+        """Returns a new answer, from a picture's and all the answers to the key so far.
 
         `answers` are states by character, such as `{"fruit": "acorn"}`, and replace any that
         `identification` had. With no picture, or one that held no leaf, they decide alone.
@@ -144,7 +147,7 @@ class Recogniser:
         return decide(belief, identification.method, top, identification.timing_ms)
 
     def combine(self, identifications: Sequence[Identification], top: int = 5) -> Identification:
-        """One answer from several leaves of one tree, each identified by this recogniser.
+        """Returns one answer from several leaves of one tree, each identified by this recogniser.
 
         Its outline and flaws are those of the leaf that best fits the first candidate.
         """
@@ -178,7 +181,7 @@ class Recogniser:
 
 
 def usable_answers(identifications: Sequence[Identification]) -> list[Identification]:
-    """The answers that `combine` goes by: a flawed picture counts only if there is no better.
+    """Returns the answers that `combine` uses: a flawed one counts only if there is no better.
 
     One that seems to be no leaf is the worst of all.
     """
@@ -188,7 +191,7 @@ def usable_answers(identifications: Sequence[Identification]) -> list[Identifica
 
 
 def open_method(flora: Flora, method: str) -> Method:
-    """The method with its descriptors as trained: for `deep`, by the head that serves the flora."""
+    """Returns a method with its descriptors as the flora, or its head for `deep`, was trained."""
     if method != DEEP:
         return flora.method(method)
     from leafkey.recognition.deep.heads import require_head  # It would slow every start.
@@ -197,7 +200,7 @@ def open_method(flora: Flora, method: str) -> Method:
 
 
 def open_classifier(flora: Flora, method: str) -> Classifier:
-    """The function that scores a description made with the descriptors of `open_method`."""
+    """Returns the function that scores a description made with the descriptors of `open_method`."""
     if method != DEEP:
         return flora.method(method).load(flora.arrays)
     from leafkey.recognition.deep.heads import deep_classifier  # It would slow every start.
@@ -206,7 +209,7 @@ def open_classifier(flora: Flora, method: str) -> Classifier:
 
 
 def as_colour(picture: Picture) -> Picture:
-    """A grey or colour picture as contiguous BGR bytes. Raises `UsageError` for anything else."""
+    """Returns a grey or colour picture as contiguous BGR bytes, or raises `UsageError`."""
     if isinstance(picture, np.ndarray) and picture.dtype == np.uint8 and picture.size:
         if picture.ndim == 2:
             return cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
@@ -222,7 +225,7 @@ def _length_cm(leaf: Leaf | None) -> float | None:
 
 
 def _plain_flaws(subject: Subject) -> tuple[Flaw, ...]:
-    """For a method of whole pictures: the flaws of the leaf that it found on paper, if any."""
+    """Returns the flaws of any leaf that a method of whole pictures found on a plain ground."""
     leaf = vars(subject).get("leaf")
     return (
         leaf.flaws if leaf and leaf.on_plain_ground and Flaw.BUSY_GROUND not in leaf.flaws else ()

@@ -1,4 +1,4 @@
-"""Noticing a leaf that was shown before, so that it does not count as a second witness.
+"""Noticing a leaf that was shown before, so that its evidence does not count twice.
 
 Two leaves of a tree can share an outline, but not their veins and blemishes. One picture is turned
 onto the other by polar cross-correlation, fitted by ECC, and compared inside and along the edge.
@@ -20,25 +20,25 @@ from leafkey.vision.masks import square
 from leafkey.vision.resizing import shrink, zoomed
 
 _SIDE = 96
-"""Of a fingerprint, in pixels."""
+"""The side of a fingerprint, in pixels."""
 _REACH = 2.6
-"""From the leaf's centroid to the fingerprint's edge, in radii of gyration."""
+"""The distance from the leaf's centroid to the fingerprint's edge, in radii of gyration."""
 _TURNS, _RINGS = 120, 24
 _POSES = 2
 """How many turns are tried. Many leaves fit themselves upside down."""
 _LEAST_OVERLAP = 0.85
-"""Outlines that correlate less at their best turn are not worth fitting."""
+"""The least correlation of two outlines, at their best turn, that is worth a fit."""
 _ROUGH_STEPS, _FULL_STEPS = 3, 20
 _ROUGH_SLACK = 0.05
 """A rough fit may fall short of a match's correlation by this much, and still be finished."""
 _NOISE = 0.15
-"""In grey levels. A pattern fainter than this, as in a silhouette, is no evidence."""
+"""The faintest pattern that is evidence, in grey levels. A silhouette's is fainter."""
 _LEAST_WITH_PATTERN = 0.92
 """The mean of the two correlations, whole and inside, from which two leaves are one."""
 _LEAST_WITHOUT_PATTERN = 0.993
 """The correlation of the whole leaves that is enough by itself."""
 _FAINT_PATTERN = 0.005
-"""How much less is enough, times the patterns' correlation. A smooth leaf's is never high."""
+"""How far that limit falls, times the patterns' correlation. A smooth leaf's is never high."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +48,16 @@ class Fingerprint:
     grey: Mask
     blade: Mask
     traced: bool
-    """If not, `blade` covers the whole picture, and has no inside to compare."""
+    """Whether a leaf was traced. If not, `blade` is the whole picture, and has no inside."""
 
     @classmethod
     def of(cls, picture: Picture, leaf: Leaf | None) -> "Fingerprint":
-        """The fingerprint of a picture's leaf, or of the whole picture if none was traced."""
+        """Returns the fingerprint of a picture's leaf, or of the whole picture if it has none."""
         return cls.within(picture, [leaf.outline] if leaf else [])
 
     @classmethod
     def within(cls, picture: Picture, outlines: Sequence[Points]) -> "Fingerprint":
-        """The fingerprint of what some rough outlines enclose, or else of the whole picture."""
+        """Returns the fingerprint of what rough outlines enclose, or else of the whole picture."""
         height, width = picture.shape[:2]
         corners = np.array([(0, 0), (width, 0), (width, height), (0, height)])
         rings = [ring.astype(np.float32) for ring in outlines or [corners]]
@@ -83,7 +83,7 @@ class Fingerprint:
         return cls(grey, blade, bool(outlines))
 
     def matches(self, other: "Fingerprint") -> bool:
-        """Whether both show the same side of the same leaf, however it was turned or lit."""
+        """Returns whether both show the same side of one leaf, however it was turned or lit."""
         # Most leaves differ plainly after the first steps of the fit, which is the slow part.
         return any(
             self._lead(other, turn, _ROUGH_STEPS) >= -_ROUGH_SLACK
@@ -116,12 +116,12 @@ class Fingerprint:
 
 
 def earlier_match(new: Fingerprint, earlier: Iterable[Fingerprint]) -> int | None:
-    """The index of the first earlier fingerprint that shows the same leaf, or None."""
+    """Returns the index of the first earlier fingerprint that shows the same leaf, or None."""
     return next((at for at, each in enumerate(earlier) if each.matches(new)), None)
 
 
 def _likely_turns(one: Floats, other: Floats) -> list[float]:
-    """The angles, in degrees, at which two blades overlap most, from their polar spectra."""
+    """Returns the angles in degrees at which two blades overlap most, from their spectra."""
     overlap = np.fft.irfft((one.conj() * other).sum(axis=1), _TURNS)
     is_peak = (overlap >= shifted(overlap, 1)) & (overlap >= shifted(overlap, -1))
     peaks = np.flatnonzero(is_peak & (overlap >= _LEAST_OVERLAP))
@@ -129,7 +129,7 @@ def _likely_turns(one: Floats, other: Floats) -> list[float]:
 
 
 def _fitted(grey: Floats, turn: float, onto: Floats, where: Mask, steps: int) -> Floats:
-    """The image turned, and then stretched as a tilt of the camera would, to lie on another."""
+    """Returns the image turned, and then stretched as by a tilted camera, to lie on another."""
 
     def warped(image: Floats, pose: Floats) -> Floats:
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
@@ -146,7 +146,7 @@ def _fitted(grey: Floats, turn: float, onto: Floats, where: Mask, steps: int) ->
 
 
 def _agreement(one: Floats, other: Floats, where: Mask) -> float:
-    """The correlation of two images' fine detail within a mask, from -1 to 1."""
+    """Returns the correlation of two images' fine detail within a mask, from -1 to 1."""
     if not where.any():
         return 0.0
     weight, inside = (where > 0).astype(np.float32), np.flatnonzero(where > 0)

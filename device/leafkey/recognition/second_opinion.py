@@ -23,7 +23,7 @@ BOTH = "fused+deep"
 
 
 def with_deep_term(quick: Evidence, deep: Floats, weight: float, unseen: Integers) -> Evidence:
-    """The evidence with the network's log-likelihoods mixed in, which only reorder the species.
+    """Returns the evidence with the network's log-likelihoods, which only reorder the species.
 
     Whether the flora has the tree at all stays as it was. So does the share of each `unseen`
     species, which the network was shown only as silhouettes.
@@ -44,7 +44,7 @@ class SecondOpinion:
         self._unseen = known_in_outline_only(flora.arrays, len(flora.species))
 
     def reconsider(self, picture: Picture, quick: Identification, top: int = 5) -> Identification:
-        """The answer by both methods, or `quick` itself where the network does not help.
+        """Returns the answer by both methods, or `quick` itself where the network does not help.
 
         For foliage, whose outline says little, the network alone ranks the candidates.
         """
@@ -71,7 +71,7 @@ class SecondOpinion:
 
 
 def second_opinion(first: Recogniser) -> SecondOpinion | None:
-    """The second opinion for a recogniser. None if `deep` is not installed, or there is no head.
+    """Returns a recogniser's second opinion, or None if `deep` is not installed or has no head.
 
     A fault is logged, and the first opinion then stands alone.
     """

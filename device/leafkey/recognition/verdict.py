@@ -24,17 +24,18 @@ class Proposal(NamedTuple):
 
     name: str
     right: Any
+    """The probability that the name is right."""
     stranger: Any
-    """That it is wrong, and the tree is none that could have been named."""
+    """The probability that it is wrong, and that the tree is none that could have been named."""
 
     def is_safe(self, rival_cost: float, stranger_cost: float) -> Any:
-        """Whether it is worth the risk, at these costs of each way of being wrong."""
+        """Returns whether it is worth the risk, at these costs of each way of being wrong."""
         rival = 1 - self.right - self.stranger
         return self.right >= rival_cost * rival + stranger_cost * self.stranger
 
 
 def propose_species(belief: Belief) -> Proposal:
-    """The likeliest species that may be named."""
+    """Returns the likeliest species that may be named."""
     nameable = belief.chances * belief.nameable
     best = int(nameable.argmax())
     name = belief.outcomes.species[best].name
@@ -42,7 +43,7 @@ def propose_species(belief: Belief) -> Proposal:
 
 
 def propose_genus(belief: Belief) -> Proposal:
-    """The likeliest genus, with its unknown species. Its name is "" if none leads the rest."""
+    """Returns the likeliest genus, with its unknown species. Its name is "" if none leads."""
     numbers = belief.outcomes.genus_numbers
     by_genus = np.bincount(numbers, belief.chances)
     best = int(by_genus.argmax())
@@ -51,14 +52,14 @@ def propose_genus(belief: Belief) -> Proposal:
 
 
 def propose_conifer(belief: Belief) -> Proposal:
-    """That the tree is some conifer."""
+    """Returns the proposal that the tree is some conifer."""
     return Proposal("", float(belief.chances @ belief.outcomes.conifers), 0.0)
 
 
 def decide(
     belief: Belief, method: str, top: int, timing_ms: Mapping[str, float] | None = None
 ) -> Identification:
-    """The answer, with `top` candidates, and with a reason unless it names a species."""
+    """Returns the answer, with `top` candidates, and with a reason unless it names a species."""
     if top < 1:
         raise UsageError("ask for one candidate or more")
     order = np.argsort(-belief.chances, kind="stable")
@@ -85,7 +86,7 @@ def decide(
 
 
 def _doubt(belief: Belief) -> tuple[Reason | None, Proposal | None]:
-    """Why no species is safe, and the genus if that is."""
+    """Returns the reason that no species is safe, if none is, and the genus if that is."""
     limits = belief.model.limits
     # Only a person who has looked at the tree can make up for a flawed picture.
     if belief.flaws and not belief.is_keyed:
@@ -100,9 +101,8 @@ def _doubt(belief: Belief) -> tuple[Reason | None, Proposal | None]:
     if is_like_it and genus.is_safe(limits.genus_rival_cost, limits.genus_stranger_cost):
         # Conifers that have no name here are not helped by another leaf, as a close call is.
         is_close_call = belief.is_keyed or 1 - species.right > 2 * species.stranger
-        return Reason.CONIFER if _is_conifer(
-            belief
-        ) and not is_close_call else Reason.GENUS_ONLY, genus
+        is_unnamed_conifer = _is_conifer(belief) and not is_close_call
+        return Reason.CONIFER if is_unnamed_conifer else Reason.GENUS_ONLY, genus
     if _is_conifer(belief):
         return Reason.CONIFER, None
     return Reason.UNKNOWN_SPECIES if species.stranger > 0.5 else Reason.CLOSE_CALL, None

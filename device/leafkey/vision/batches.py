@@ -27,19 +27,19 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _WORTH_WORKERS_SECONDS = 1.5
-"""With less work than this left, starting a worker would take most of what it saves."""
+"""The least work left for which to start workers. With less, starting takes what they save."""
 _SETTING_UP_SECONDS = 0.5
-"""Allowed to the first item for what it loads, which the others will not repeat."""
+"""The time that the first item is allowed for what it loads, which others will not repeat."""
 _BYTES_A_PROCESS = 2**29
 _MOST_HELD = 256
-"""Results that may wait behind a slow one."""
+"""How many results may wait behind a slow one."""
 
 _job: Callable[[Any], Any]
-"""In a worker, what it does with each item."""
+"""The function that a worker applies to each item."""
 
 
 def map_in_order(job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """As `map`, but on every core once the work proves long enough to repay that.
+    """Does as `map`, but on every core once the work proves long enough to repay that.
 
     The job is pickled once for each worker, so it must be a module-level function, a `partial` of
     one or a plain object's method. It should print nothing. Items and results are pickled too.
@@ -58,7 +58,7 @@ def map_in_order(job: Callable[[Item], Result], items: Sequence[Item]) -> Iterat
 
 
 def _shared(job: Callable[[Item], Result], waiting: deque[Item], count: int) -> Iterator[Result]:
-    """This process works too, so that no core is idle while `count` workers start."""
+    """Yields the results from `count` workers and this process, which works while they start."""
     from concurrent.futures import Future
 
     results: deque[Future[Result]] = deque()
@@ -123,7 +123,7 @@ def _work(item: Any) -> Any:
 
 
 def _end_with_parent() -> None:
-    """A parent that is killed cannot dismiss its workers, which would wait for work for ever."""
+    """Ends this worker when its parent is killed, or it would wait for work for ever."""
     import multiprocessing
 
     if parent := multiprocessing.parent_process():

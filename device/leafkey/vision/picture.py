@@ -21,7 +21,7 @@ MAX_PIXELS = 120_000_000
 # Enough for a leaf that fills a third of the frame to keep all the detail that is measured.
 WORKING_SIDE = 2000
 _NO_DECODER = ("BUFR", "EPS", "GRIB", "HDF5", "MPEG", "WMF")
-"""Pillow knows these formats' headers, but has no decoder of its own for them."""
+"""The formats whose headers Pillow knows, but for which it has no decoder of its own."""
 _SENSOR_BITS = (8, 10, 12, 14, 16)
 _BAND_PIXELS = 2**21
 
@@ -31,7 +31,7 @@ warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 @cache
 def picture_suffixes() -> frozenset[str]:
-    """The suffixes of every format that Pillow can decode here, such as ".jpg"."""
+    """Returns the suffixes of every format that Pillow can decode here, such as ".jpg"."""
     readable = {*_formats(), "MPO"}  # The JPEG plug-in opens MPO.
     return frozenset(
         suffix for suffix, kind in Image.registered_extensions().items() if kind in readable
@@ -39,18 +39,22 @@ def picture_suffixes() -> frozenset[str]:
 
 
 def is_picture_file(path: Path) -> bool:
-    """Whether a folder entry is meant as a picture, unlike `Thumbs.db` or `._oak.jpg`."""
+    """Returns whether a folder entry is meant as a picture, unlike `Thumbs.db` or `._oak.jpg`."""
     return path.suffix.lower() in picture_suffixes() and not path.name.startswith(".")
 
 
 def read_picture(
     source: str | Path | BinaryIO, *, full_size: bool = False, name: str = ""
 ) -> Picture:
-    """The picture as a viewer shows it: upright, with any transparency laid on white.
+    """Returns the picture as a viewer shows it: upright, with any transparency laid on white.
 
     Unless `full_size` is set, a picture is shrunk by a whole factor to less than twice
     `WORKING_SIDE`, which keeps a phone photo within a Zero 2 W's memory. An error calls it
-    `name`, or else by its path.
+    `name`, or else by its path. The result is height x width x 3 bytes: blue, green and red.
+
+    >>> picture = leafkey.read_picture("maple.jpg")
+    >>> print(picture.ndim, picture.shape[2], picture.dtype)
+    3 3 uint8
     """
     with opened_picture(source, name) as image:
         return pixels_of(image, None if full_size else WORKING_SIDE)
@@ -60,7 +64,7 @@ def read_picture(
 def opened_picture(
     source: str | Path | BinaryIO, name: str = "", only: Collection[str] = ()
 ) -> Iterator[ImageFile]:
-    """A picture whose header alone is read. A failure to decode it becomes a `PictureError`.
+    """Yields a picture whose header alone is read. A failure to decode it is a `PictureError`.
 
     `only` limits the formats, by Pillow's names for them.
     """
@@ -102,13 +106,13 @@ def pixels_of(image: ImageFile, side: int | None) -> Picture:
 
 
 def has_deep_colour(image: Image.Image) -> bool:
-    """Whether a picture that is not yet decoded has 16 bits for each of its colours."""
+    """Returns whether a picture that is not yet decoded has 16 bits for each of its colours."""
     layout = str(getattr(image, "tile", "")[:1])
     return image.format in ("PNG", "TIFF") and image.mode in ("RGB", "RGBA") and ";16" in layout
 
 
 def paper_colour(picture: Picture) -> list[float]:
-    """The median blue, green and red along the picture's border."""
+    """Returns the median blue, green and red along the picture's border."""
     return [float(level) for level in np.median(border_of(picture)[::4], axis=0)]
 
 
@@ -129,7 +133,7 @@ def _identified(source: str | Path | BinaryIO, only: Collection[str]) -> ImageFi
 
 
 def _in_bytes(image: ImageFile) -> Image.Image:
-    """The image in a mode that can be averaged: L, RGB or RGBA."""
+    """Returns the image in a mode that can be averaged: L, RGB or RGBA."""
     if has_deep_colour(image):
         return _deep_colour_in_bytes(image)
     image.filename = ""  # Or Pillow maps the file, and then garbles a grey TIFF that is turned.
@@ -153,9 +157,10 @@ def _in_colour(image: Image.Image) -> Image.Image:
 
 
 def _deep_colour_in_bytes(image: Any) -> Image.Image:
-    """Pillow keeps each colour's high byte, which is next to nothing of a sensor's 10 or 12 bits.
+    """Returns 16-bit colour scaled to bytes, by the bits that its sensor used.
 
-    Told that the bytes come in the other order, it keeps the low one.
+    Pillow keeps each colour's high byte, which is next to nothing of 10 or 12 bits. Told that the
+    bytes come in the other order, it keeps the low one.
     """
     from PIL import ImageChops
 
@@ -178,13 +183,13 @@ def _deep_colour_in_bytes(image: Any) -> Image.Image:
 
 
 def _sensor_bits(highest: int) -> int:
-    """How many bits are in use: cameras and scanners may fill only 10, 12 or 14 of 16."""
+    """Returns how many bits are in use: cameras and scanners may fill only 10, 12 or 14 of 16."""
     used = highest.bit_length()
     return next((bits for bits in _SENSOR_BITS if bits >= used), used)
 
 
 def _top_bits(levels: Integers) -> Picture:
-    """The top 8 of the bits in use."""
+    """Returns the top 8 of the bits in use."""
     bits = _sensor_bits(int(levels.max()))
     return np.right_shift(levels, bits - 8, out=np.empty(levels.shape, np.uint8), casting="unsafe")
 

@@ -55,7 +55,7 @@ def test_votes_are_those_of_scikit_learns_pairwise_machines(count):
     rng = np.random.default_rng(0)
     points, species = rng.random((90, 2)), rng.permutation(60) % count
     kernel = np.exp(-30 * np.linalg.norm(points[:, None] - points[:60], axis=2))
-    votes = sequences.duel_votes(*sequences.fit_duels(kernel[:60], species), species)
+    votes = sequences.pairwise_votes(*sequences.fit_one_against_one(kernel[:60], species), species)
     expected = np.zeros((30, count))
     for first, second in zip(*np.triu_indices(count, 1), strict=True):
         pair = np.flatnonzero(np.isin(species, (first, second)))

@@ -10,6 +10,7 @@ from typing import Any
 
 from leafkey.core.language import language_codes
 from leafkey.core.position import Position
+from leafkey.core.regions import REGIONS
 from leafkey.core.settings.boards import Board, read_board
 from leafkey.core.settings.toml_table import SettingsError, SettingsTable
 
@@ -22,7 +23,6 @@ USER_DATA_FOLDER = "~/.local/share/leafkey"
 MAX_CHARACTERS = 100_000
 DAY = 86_400
 ROTATIONS = (0, 90, 180, 270)
-REGIONS = ("british_isles", "central_europe", "nordic", "mediterranean")
 # What each clock module needs in config.txt.
 CLOCK_MODULES = {
     "none": (),
@@ -37,11 +37,11 @@ class CameraSettings:
     source: str
     size: tuple[int, int]
     focus: float | None
-    """A fixed distance in centimetres, or None for autofocus."""
+    """The distance that is in focus, in centimetres, or None for autofocus."""
     rotation: int
-    """Degrees clockwise. `Preferences` has the value in force."""
+    """How far pictures are turned, in degrees clockwise. `Preferences` has the value in force."""
     exposure: float = 0.0
-    """Stops of light to add to leafkey's own exposure for the leaf."""
+    """How much light is added to leafkey's own exposure for the leaf, in stops."""
 
 
 @dataclass(frozen=True)
@@ -49,11 +49,13 @@ class CardSettings:
     """The printed measuring card."""
 
     scale: float
-    """Its true size over its nominal size."""
+    """The print's true size over its nominal size."""
 
 
 @dataclass(frozen=True)
 class GpsdSettings:
+    """Whether to ask gpsd for the position, and its address."""
+
     enabled: bool
     host: str
     port: int
@@ -61,7 +63,7 @@ class GpsdSettings:
 
 @dataclass(frozen=True)
 class HandheldSettings:
-    """Times are idle seconds, with 0 for never."""
+    """The handheld's settings. Each time is in idle seconds, with 0 for never."""
 
     dim_after: float
     sleep_after: float
@@ -72,9 +74,11 @@ class HandheldSettings:
 
 @dataclass(frozen=True)
 class KioskSettings:
+    """The kiosk's settings, with the room that its finds may take."""
+
     quota_bytes: int
     position: Position | None
-    """The site's, which is recorded with each find."""
+    """The site's position, which is recorded with each find."""
     hotspot: bool
     """Whether the kiosk keeps a Wi-Fi hotspot up."""
 
@@ -93,12 +97,12 @@ class Settings:
 
     data_folder: Path
     language: str
-    """`Preferences` has the value in force."""
+    """The code of a language. `Preferences` has the value in force."""
     region: str | None
-    """One of `REGIONS`, or None for anywhere. `Preferences` has the value in force."""
+    """The id of one of `REGIONS`, or None for anywhere. `Preferences` has the value in force."""
     board: Board
     clock_module: str
-    """One of `CLOCK_MODULES`."""
+    """The real-time clock that is fitted, as a key of `CLOCK_MODULES`."""
     camera: CameraSettings
     card: CardSettings
     gpsd: GpsdSettings
@@ -114,14 +118,14 @@ class Settings:
 
 
 def settings_file() -> Path | None:
-    """The file named by LEAFKEY_SETTINGS, else the installer's if there is one."""
+    """Returns the file named by LEAFKEY_SETTINGS, else the installer's if there is one."""
     if named := os.environ.get("LEAFKEY_SETTINGS"):
         return Path(named)
     return SYSTEM_FILE if SYSTEM_FILE.exists() else None
 
 
 def load_settings(path: Path | None = None) -> Settings:
-    """The settings in `path` or `settings_file()`, or the defaults where there is no file."""
+    """Returns the settings in `path` or `settings_file()`, or the defaults if there is none."""
     path = path or settings_file()
     if path is None:
         return parse_settings()
@@ -138,7 +142,7 @@ def load_settings(path: Path | None = None) -> Settings:
 
 
 def parse_settings(text: str = "", data_folder: str = USER_DATA_FOLDER) -> Settings:
-    """The settings in TOML `text`, with `data_folder` unless it names another."""
+    """Returns the settings in TOML `text`, with `data_folder` unless it names another."""
     if len(text) > MAX_CHARACTERS:
         raise SettingsError(f"over {MAX_CHARACTERS:,} characters; is this the settings file?")
     try:
@@ -184,11 +188,12 @@ def parse_settings(text: str = "", data_folder: str = USER_DATA_FOLDER) -> Setti
 
 
 def default_text() -> str:
+    """Returns the text of `defaults.toml`, with its comments."""
     return (resources.files(__name__) / "defaults.toml").read_text("utf-8")
 
 
 def _explain_syntax(error: Exception, text: str) -> str:
-    """Quotes the line, since tomllib gives only its number."""
+    """Returns a message that quotes the faulty line, since tomllib gives only its number."""
     place = re.search(r"at line (\d+)", str(error))
     line = text.split("\n")[int(place[1]) - 1] if place else text.rpartition("\n")[2]
     return (

@@ -22,7 +22,7 @@ class Panel:
 
     size: tuple[int, int]
     rotation: int
-    """Degrees anticlockwise by which each image is turned before it is sent."""
+    """How far each image is turned before it is sent, in degrees anticlockwise."""
     spi: tuple[int, int]
     spi_hertz: int
     data_command: int
@@ -44,12 +44,14 @@ class Framebuffer:
 
 @dataclass(frozen=True)
 class Board:
+    """The screen, buttons and LEDs of one board. Pins have their BCM numbers."""
+
     name: str
     screen: Panel | Framebuffer | None
     buttons: Mapping[Key, tuple[int, ...]]
     """The pins of all four keys, or nothing."""
     leds: tuple[int, ...] = ()
-    """Pins of LEDs that light when low. Left floating they glow, so they are held high."""
+    """The pins of LEDs that light when low. Left floating they glow, so they are held high."""
 
     @property
     def boot_config(self) -> tuple[str, ...]:
@@ -73,6 +75,7 @@ class Board:
 
 
 def read_board(name: str, table: SettingsTable) -> Board:
+    """Returns the board that a table describes. Raises `SettingsError` for a mistake in it."""
     screen: Panel | Framebuffer | None = None
     match table.choice("screen", ("st7789", "framebuffer", "none")):
         case "st7789":
@@ -110,12 +113,12 @@ def _read_panel(table: SettingsTable) -> Panel:
 
 
 def _taken_pins(board: Board, table: SettingsTable) -> set[int]:
-    """The pins of the screen and the buttons. Refuses one that two of them share."""
+    """Returns the pins of the screen and the buttons. Refuses one that two of them share."""
     on_spi0 = isinstance(board.screen, Panel) and board.screen.spi[0] == 0
     owners = dict.fromkeys(SPI0_PINS if on_spi0 else (), "the SPI bus")
-    claims = [(key, table[key]) for key in PANEL_PINS if key in table]
-    claims += [(f"buttons.{key}", pin) for key, pins in board.buttons.items() for pin in pins]
-    for key, pin in claims:
+    uses = [(key, table[key]) for key in PANEL_PINS if key in table]
+    uses += [(f"buttons.{key}", pin) for key, pins in board.buttons.items() for pin in pins]
+    for key, pin in uses:
         if pin in owners:
             raise table.error(key, f"shares pin {pin} with {owners[pin]}; move one of them")
         owners[pin] = key

@@ -10,7 +10,8 @@ from typing import Any
 
 from leafkey.core.durable import write_durably
 from leafkey.core.language import language_codes
-from leafkey.core.settings import REGIONS, ROTATIONS, Settings
+from leafkey.core.regions import REGIONS
+from leafkey.core.settings import ROTATIONS, Settings
 
 FILE_NAME = "preferences.json"
 
@@ -26,7 +27,7 @@ class Preferences:
 
     @property
     def language(self) -> str:
-        """A language's code, such as `fr`."""
+        """The code of the language, such as `fr`."""
         match self._read().get("language"):
             case {"chosen": str(code), "replaces": self._settings.language} if (
                 code in language_codes()
@@ -36,7 +37,7 @@ class Preferences:
 
     @property
     def region(self) -> str | None:
-        """One of `REGIONS`, or None for anywhere."""
+        """The id of one of `REGIONS`, or None for anywhere."""
         match self._read().get("region"):
             case {"chosen": str() | None as region, "replaces": self._settings.region} if (
                 region is None or region in REGIONS
@@ -46,7 +47,7 @@ class Preferences:
 
     @property
     def rotation(self) -> int:
-        """Degrees clockwise by which the camera's pictures are turned."""
+        """How far the camera's pictures are turned, in degrees clockwise."""
         match self._read().get("rotation"):
             case {"chosen": int(degrees), "replaces": self._settings.camera.rotation} if (
                 degrees in ROTATIONS
@@ -55,16 +56,19 @@ class Preferences:
         return self._settings.camera.rotation
 
     def set_language(self, code: str) -> None:
+        """Stores the code of a language."""
         self._write("language", code, self._settings.language)
 
     def set_region(self, region: str | None) -> None:
+        """Stores the id of a region, or None for anywhere."""
         self._write("region", region, self._settings.region)
 
     def set_rotation(self, degrees: int) -> None:
+        """Stores the camera's rotation, in degrees clockwise."""
         self._write("rotation", degrees, self._settings.camera.rotation)
 
     def _read(self) -> dict[str, Any]:
-        """Nothing, if the file is absent or damaged: choosing again takes a few presses."""
+        """Returns what is stored. A damaged file counts as empty, since choosing again is quick."""
         try:
             stored = json.loads(self._file.read_bytes())
         except (OSError, ValueError):

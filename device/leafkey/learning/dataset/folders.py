@@ -6,7 +6,7 @@ from pathlib import Path
 
 from leafkey.botany.tree_lookup import resolve
 from leafkey.botany.trees import genus_of, tree_named
-from leafkey.learning.dataset.labels import Findings, Sample, species_name
+from leafkey.learning.dataset.labels import Listing, Sample, species_name
 from leafkey.vision.picture import is_picture_file
 
 # What archivers, file servers and Windows leave among a person's own folders.
@@ -19,27 +19,30 @@ _DEEPEST_PART = 3
 _MOST_NAMED = 3
 
 
-def read_folders(folder: Path) -> Findings:
-    found = Findings()
-    homes = list(_species_folders(folder, found.warnings))
-    parts = {home: {name.casefold() for name in home.relative_to(folder).parts} for home in homes}
+def read_folders(folder: Path) -> Listing:
+    """Returns the pictures below a folder, each labelled by the name of its species' subfolder."""
+    found = Listing()
+    places = list(_species_folders(folder, found.warnings))
+    parts = {
+        place: {name.casefold() for name in place.relative_to(folder).parts} for place in places
+    }
     held_out = _TESTING if any(each & _TESTING for each in parts.values()) else _VALIDATION
-    for home in homes:
-        name = _label(home)
-        pictures, skipped = pictures_under(home)
+    for place in places:
+        name = _label(place)
+        pictures, skipped = pictures_under(place)
         found.warnings += skipped
         if not name or not pictures:
             lack = "holds no pictures" if name else "is not named after a species"
-            found.warnings.append(f"{home} {lack}, so it is left out")
+            found.warnings.append(f"{place} {lack}, so it is left out")
             continue
-        fold = 0 if parts[home] & held_out else None
+        fold = 0 if parts[place] & held_out else None
         found.samples += [Sample(path, name, fold=fold) for path in pictures]
-    found.warnings += _doubts(folder, homes)
+    found.warnings += _doubts(folder, places)
     return found
 
 
 def pictures_under(folder: Path) -> tuple[list[Path], list[str]]:
-    """The pictures at any depth, and a warning if other files may have been meant as pictures."""
+    """Returns the pictures at any depth, and a warning of other files that may be meant as such."""
     pictures, others = [], []
     for path in files_under(folder):
         if is_picture_file(path):
@@ -52,7 +55,7 @@ def pictures_under(folder: Path) -> tuple[list[Path], list[str]]:
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    """Every file at any depth but hidden ones and junk, in the same order on any system."""
+    """Yields every file at any depth but hidden ones and junk, in the same order on any system."""
     seen = {folder.resolve()}
     for parent, subfolders, files in os.walk(folder, onerror=_refuse, followlinks=True):
         # A link back to a folder above would otherwise be followed for ever.
@@ -74,7 +77,7 @@ def _species_folders(folder: Path, warnings: list[str], depth: int = 0) -> Itera
 
 
 def _holds_species(folder: Path, depth: int) -> bool:
-    """Whether its subfolders are species, as in `train/Acer opalus` and not `Acer opalus/june`."""
+    """Returns whether its subfolders are species, as in `train/` but not `Acer opalus/`."""
     inner = _subfolders(folder)
     if not inner or depth >= _DEEPEST_PART:
         return False
@@ -92,7 +95,7 @@ def _is_species(label: str) -> bool:
 
 
 def _label(folder: Path) -> str:
-    """The species that a folder names, also as `Acer/opalus`. Empty for one such as `train`."""
+    """Returns the species that a folder names, also as `Acer/opalus`, or "" for `train`."""
     name = species_name(folder.name)
     if name.casefold() in _PARTS:
         return ""
@@ -100,14 +103,14 @@ def _label(folder: Path) -> str:
     return whole if name.islower() and tree_named(whole) else name
 
 
-def _doubts(folder: Path, homes: list[Path]) -> list[str]:
-    """A warning if the folders taken for species may be parts, each with the same species in it."""
-    inner = [{one.name for one in _subfolders(home)} for home in homes]
+def _doubts(folder: Path, places: list[Path]) -> list[str]:
+    """Returns a warning if what were taken for species may be parts that each hold the species."""
+    inner = [{one.name for one in _subfolders(place)} for place in places]
     shared = set.intersection(*inner) if len(inner) > 1 else set()
-    if len(shared) < 2 or any(_is_species(_label(home)) for home in homes):
+    if len(shared) < 2 or any(_is_species(_label(place)) for place in places):
         return []
     return [
-        f"{homes[0].name} and {homes[1].name} are taken for species; if {min(shared)} and "
+        f"{places[0].name} and {places[1].name} are taken for species; if {min(shared)} and "
         f"{max(shared)} are the species, give {folder / '*'} in place of {folder}"
     ]
 

@@ -5,18 +5,18 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from leafkey.core.errors import DataError
-from leafkey.learning.dataset.labels import Findings, Sample, species_name, tidy
+from leafkey.learning.dataset.labels import Listing, Sample, species_name, tidy
 from leafkey.recognition.flora.flora import Species
 from leafkey.vision.picture import is_picture_file
 
 MAX_RECORD_BYTES = 100_000
 
 
-def read_imageclef(files: Sequence[Path]) -> Findings | None:
-    """The labelled pictures among the files; None if no picture has a record."""
+def read_imageclef(files: Sequence[Path]) -> Listing | None:
+    """Returns the labelled pictures among the files; None if no picture has a record."""
     records = {path.with_suffix(""): path for path in files if path.suffix.lower() == ".xml"}
     pictures = [path for path in files if is_picture_file(path)]
-    found = Findings()
+    found = Listing()
     damaged = []
     for picture in pictures:
         record = records.pop(picture.with_suffix(""), None)
@@ -48,7 +48,7 @@ def read_imageclef(files: Sequence[Path]) -> Findings | None:
 
 
 def _read_record(path: Path) -> dict[str, str]:
-    """The text of each element, by its name in lower case and without a namespace."""
+    """Returns the text of each element, by its name in lower case and without a namespace."""
     if path.stat().st_size > MAX_RECORD_BYTES:
         raise DataError(f"{path} is over {MAX_RECORD_BYTES // 1000} kB, too long for a record")
     try:

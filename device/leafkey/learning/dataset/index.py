@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from leafkey.core.errors import DataError
-from leafkey.learning.dataset.labels import Findings, Sample, species_name, tidy
+from leafkey.learning.dataset.labels import Listing, Sample, species_name, tidy
 from leafkey.learning.dataset.spreadsheets import TableRow, read_table
 
 # A column with gaps comes back from pandas as 1.0, and a formatted one as 1,00.
@@ -13,8 +13,9 @@ _WHOLE_NUMBER = re.compile(r"'?0*(\d{1,9})([.,]0{1,2})?")
 _NOT_GIVEN = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
-def read_index(index: Path) -> Findings:
-    found = Findings()
+def read_index(index: Path) -> Listing:
+    """Returns the pictures that an `index.csv` labels. Raises `DataError` if a row is unclear."""
+    found = Listing()
     listed: dict[Path, tuple[Sample, int]] = {}
     for row in read_table(index, ["path", "species"]):
         place = f"{index}, line {row.line}"
@@ -44,7 +45,7 @@ def read_index(index: Path) -> Findings:
 
 
 def _locate(folder: Path, written: str) -> Path | None:
-    """The file, even if Windows wrote its slashes or macOS its accents."""
+    """Returns the file, even if Windows wrote its slashes or macOS its accents."""
     written = written.replace("\\", "/")
     for name in (written, *(unicodedata.normalize(form, written) for form in ("NFC", "NFD"))):
         if (folder / name).is_file():

@@ -24,12 +24,12 @@ class Sample:
     path: Path
     species: str
     plant: str = ""
-    """The same for all leaves of one tree. It starts with `collection`, so folders share none."""
+    """A name for its tree. It starts with `collection`, so that two folders share none."""
     author: str = ""
     kind: str = ""
     """ImageCLEF's type of picture: `scan`, `pseudoscan` or `photograph`."""
     content: str = ""
-    """ImageCLEF's `leaf`, `dead leaf` or `foliage`."""
+    """What ImageCLEF says that it shows: `leaf`, `dead leaf` or `foliage`."""
     fold: int | None = None
     """The fold that tests it; None if it is only ever trained on."""
     collection: str = ""
@@ -37,34 +37,34 @@ class Sample:
 
 
 @dataclass
-class Findings:
-    """All that a layout holds, before it is checked as a whole."""
+class Listing:
+    """The labels that one folder gives, before they are checked as a whole."""
 
     samples: list[Sample] = field(default_factory=list)
     species: list[Species] = field(default_factory=list)
-    """Common names and families, if the layout gives them."""
+    """The species' common names and families, if the folder gives them."""
     warnings: list[str] = field(default_factory=list)
 
 
 def tidy(text: str) -> str:
-    """The text with single spaces, composed accents and no invisible characters."""
+    """Returns the text with single spaces, composed accents and no invisible characters."""
     visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def species_name(label: str) -> str:
-    """`Platanus x hispanica` from a label such as `Platanus_x_hispanica`. Case is kept."""
+    """Returns a label as a name, with its case kept: `Acer_opalus` gives `Acer opalus`."""
     return tidy(label.translate(_PLAIN))
 
 
 def species_key(label: str) -> str:
-    """What every label of one species shares, be it a synonym, a common name or in capitals."""
+    """Returns what all labels of one species share, even synonyms and common names."""
     tree = _species_of(label)
     return (tree.name if tree else label).casefold()
 
 
 def agreed_names(labels: Iterable[str]) -> dict[str, str]:
-    """The name to train each label under, given every picture's label.
+    """Returns the name to train each label under, given every picture's label.
 
     It is the scientific name that the labels use, without its authority, and the accepted one if
     they use that or none. A species that the table lacks keeps its commonest spelling.
@@ -88,6 +88,6 @@ def _name_for(labels: list[str]) -> str:
 
 
 def _species_of(label: str) -> Tree | None:
-    """A variety or a genus is a class that the user chose to tell apart, so it is left alone."""
+    """Returns a label's species. A variety or a genus has none, since the user set it apart."""
     tree = resolve_whole(label)
     return None if tree is None or tree.is_genus else tree

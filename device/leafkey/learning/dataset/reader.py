@@ -12,7 +12,7 @@ from leafkey.learning.dataset.folders import files_under, read_folders
 from leafkey.learning.dataset.imageclef import read_imageclef
 from leafkey.learning.dataset.index import read_index
 from leafkey.learning.dataset.labels import (
-    Findings,
+    Listing,
     Sample,
     agreed_names,
     species_key,
@@ -31,7 +31,7 @@ class Dataset:
 
     samples: tuple[Sample, ...]
     species: dict[str, Species]
-    """In alphabetical order, with each one's count of pictures and of trees."""
+    """The species in alphabetical order, with each one's count of pictures and of trees."""
     leaf_forms: dict[str, str]
     """One of `LEAF_FORMS` for each species whose form `species.csv` gives."""
     warnings: tuple[str, ...]
@@ -39,13 +39,13 @@ class Dataset:
 
 
 def read_dataset(folder: str | Path, *more: str | Path) -> Dataset:
-    """The pictures that an `index.csv`, ImageCLEF's XML files or the subfolders' names label.
+    """Returns the pictures that an `index.csv`, ImageCLEF's XML files or subfolders label.
 
     Each folder is a collection with a layout of its own. No picture is opened. Raises `DataError`
     if a folder has nothing to train on, or a label is unclear.
     """
     collections = _collections([Path(each) for each in (folder, *more)])
-    found = Findings()
+    found = Listing()
     for collection, path in collections.items():
         part = _read_collection(path)
         found.samples += [
@@ -75,7 +75,7 @@ def read_dataset(folder: str | Path, *more: str | Path) -> Dataset:
 
 
 def _collections(folders: list[Path]) -> dict[str, Path]:
-    """Each folder once, by its name, with a number added where two would share one."""
+    """Returns each folder once, by its name, with a number added where two would share one."""
     places = {Path(os.path.realpath(folder)): folder for folder in folders}
     collections: dict[str, Path] = {}
     for place, folder in places.items():
@@ -86,7 +86,7 @@ def _collections(folders: list[Path]) -> dict[str, Path]:
     return collections
 
 
-def _read_collection(folder: Path) -> Findings:
+def _read_collection(folder: Path) -> Listing:
     try:
         if index := _table(folder, "index"):
             found = read_index(index)
@@ -104,10 +104,10 @@ def _table(folder: Path, stem: str) -> Path | None:
     return next((path for path in folder.iterdir() if path.name.lower() == f"{stem}.csv"), None)
 
 
-def _under_agreed_names(found: Findings) -> Findings:
-    """The findings with one name for each species, and a warning where a label reads otherwise."""
+def _under_agreed_names(found: Listing) -> Listing:
+    """Returns the listing with one name a species, and a warning for each label that changed."""
     names = agreed_names(sample.species for sample in found.samples)
-    return Findings(
+    return Listing(
         [replace(sample, species=names[sample.species]) for sample in found.samples],
         [replace(species, name=names[species.name]) for species in found.species],
         found.warnings
@@ -119,7 +119,7 @@ def _under_agreed_names(found: Findings) -> Findings:
     )
 
 
-def _counted_species(found: Findings) -> dict[str, Species]:
+def _counted_species(found: Listing) -> dict[str, Species]:
     plants = defaultdict(list)
     for sample in found.samples:
         plants[sample.species].append(sample.plant)

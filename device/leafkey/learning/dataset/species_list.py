@@ -20,12 +20,12 @@ _YEAR = re.compile(r"(17|18|19|20)\d\d\b")
 
 
 def read_species_list(path: str | Path) -> tuple[str, ...]:
-    """The names in a file, in order and without repeats. See `parse_species_list`."""
+    """Returns the names in a file, in order and without repeats. See `parse_species_list`."""
     return parse_species_list(read_text(Path(path)), str(path))
 
 
 def parse_species_list(text: str, source: str = "") -> tuple[str, ...]:
-    """`listed_names`, for a list that is of no use if it is empty. Raises `DataError`."""
+    """Returns the `listed_names` of a text. Raises `DataError` if there are none."""
     if not (names := listed_names(text, source)):
         empty = _("{source} names no species; write one scientific name on each line")
         raise DataError(empty.format(source=source or _("the list")))
@@ -33,7 +33,7 @@ def parse_species_list(text: str, source: str = "") -> tuple[str, ...]:
 
 
 def listed_names(text: str, source: str = "") -> tuple[str, ...]:
-    """The names in a table's `species` column, or one to a line, or all on one line."""
+    """Returns the names in a table's `species` column, or one to a line, or all on one line."""
     source = source or _("the list")
     first, _break, rest = text.lstrip().partition("\n")
     if headings([first.strip().strip('"')]) == ["species"]:
@@ -71,7 +71,7 @@ def _without_header(text: str, source: str, header: str = "") -> list[str]:
 
 
 def _rejoined(cells: list[str]) -> list[str]:
-    """The cells of a line, with those put together again that a comma within one name parted."""
+    """Returns a line's cells, with those joined again that a comma within one name parted."""
     names = cells[:1]
     for cell in cells[1:]:
         last, whole = _BULLET.sub("", names[-1]), f"{names[-1]}, {cell}"

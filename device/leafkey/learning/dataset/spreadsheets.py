@@ -27,6 +27,8 @@ _SYNONYMS = {
 
 @dataclass(frozen=True)
 class TableRow:
+    """The cells of one row by their columns, and the number of the line on which it starts."""
+
     line: int
     cells: dict[str, str]
 
@@ -35,7 +37,7 @@ class TableRow:
 
 
 def read_text(path: Path) -> str:
-    """The decoded text of a file that a user supplied. Raises `DataError`."""
+    """Returns the decoded text of a file that a user supplied. Raises `DataError`."""
     not_text = _('{path} is not UTF-8 text; save it as "CSV UTF-8"').format(path=path)
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -53,6 +55,7 @@ def read_text(path: Path) -> str:
 
 
 def read_table(path: Path, required: Collection[str]) -> list[TableRow]:
+    """Returns a file's rows, as `parse_table` does. Raises `DataError` if it has no such header."""
     rows = parse_table(read_text(path), required, str(path))
     if rows is None:
         raise DataError(f"{path} needs a header row that names the columns: {', '.join(required)}")
@@ -60,7 +63,7 @@ def read_table(path: Path, required: Collection[str]) -> list[TableRow]:
 
 
 def parse_table(text: str, required: Collection[str], source: str) -> list[TableRow] | None:
-    """The rows under the first header that has every required column; None if there is none.
+    """Returns the rows under the first header that has every required column, or None.
 
     Columns are named in lower case, with spaces for underscores.
     """
@@ -93,7 +96,7 @@ def parse_table(text: str, required: Collection[str], source: str) -> list[Table
 
 
 def split_rows(text: str, separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is neither empty nor a comment, with the line on which it starts."""
+    """Yields each row that is neither empty nor a comment, with the line on which it starts."""
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
@@ -111,6 +114,6 @@ def split_rows(text: str, separator: str, source: str) -> Iterator[tuple[int, li
 
 
 def headings(cells: list[str]) -> list[str]:
-    """A header's cells as the names of columns."""
+    """Returns a header's cells as the names of columns."""
     names = (species_name(cell).casefold().rstrip(":") for cell in cells)
     return [_SYNONYMS.get(name, name) for name in names]

@@ -22,13 +22,16 @@ _LONGEST_LINE = 1000
 
 
 class RunLine(NamedTuple):
+    """One guess for a picture, with its score from 0 to 1."""
+
     species: str
     score: float
 
 
 def scores_by_type(right: Mapping[Sample, bool]) -> dict[str, float]:
-    """S for each type of picture: the mean over authors, of that over their trees, of that over
-    each tree's pictures. Pictures of no stated type are `other`.
+    """Returns ImageCLEF's score S for each type of picture, with `other` for no stated type.
+
+    It is the mean over authors, of the mean over their trees, of that over each tree's pictures.
     """
     nested: defaultdict[str, defaultdict[str, defaultdict[tuple[str, str], list[bool]]]]
     nested = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
@@ -57,7 +60,7 @@ def write_run(
 
 
 def read_run(path: Path, samples: Sequence[Sample]) -> dict[Sample, str]:
-    """The guess of the best rank for each picture that the run names."""
+    """Returns the guess of the best rank for each picture that the run names."""
     names = _picture_names(samples)
     by_name = {names[sample.path]: sample for sample in samples}
     guesses: defaultdict[Sample, dict[int, str]] = defaultdict(dict)
@@ -78,7 +81,7 @@ def read_run(path: Path, samples: Sequence[Sample]) -> dict[Sample, str]:
 
 
 def _picture_names(samples: Sequence[Sample]) -> dict[Path, str]:
-    """Each file's name, after as many of its folders as it takes to tell it from the others."""
+    """Returns each file's name, after as many of its folders as it takes to make it unique."""
     names: dict[Path, str] = {}
     unnamed, depth = {sample.path for sample in samples}, 0
     while unnamed:

@@ -20,7 +20,7 @@ from leafkey.recognition.identification import Status
 from leafkey.recognition.verdict import decide
 
 Person: TypeAlias = Callable[[str], str]
-"""Gives the answer to the question about a character."""
+"""A function that gives the answer to the question about a character."""
 
 GROUPS = {
     "pictured": "the flora's species, at most 5 questions, some answers wrong",
@@ -43,12 +43,12 @@ BEGINNER, FAULTLESS = Errors(0.1, 1 / 7, 0.6), Errors(0, 0, 0)
 
 @cache
 def second_labelling() -> CharacterTable:
-    """What the simulated person knows."""
+    """Returns the table of characters that the simulated person knows."""
     return read_character_table(SHIPPED / "labellings" / "second.csv")
 
 
 def simulated_person(tree: Tree, errors: Errors, random: Random) -> Person:
-    """Someone at one such tree, who sees any of its listed states with equal chance."""
+    """Returns someone at one such tree, who sees any of its listed states with equal chance."""
     states, sees_fruit = second_labelling()[tree].states, random.random() >= errors.fruitless
 
     def answer(character: str) -> str:
@@ -63,7 +63,7 @@ def simulated_person(tree: Tree, errors: Errors, random: Random) -> Person:
 
 
 def questioned(belief: Belief, person: Person, most: int) -> Iterator[Belief]:
-    """The belief at first and after each of `most` questions, for as long as one would help."""
+    """Yields the belief at first and after each of `most` questions, while one would help."""
     yield belief
     for _asked in range(most):
         if not (question := belief.best_question()):
@@ -74,7 +74,7 @@ def questioned(belief: Belief, person: Person, most: int) -> Iterator[Belief]:
 
 
 def outcome(start: Belief, tree: Tree, person: Person, most: int) -> dict[str, float]:
-    """How the key ends for one tree, with 1 for each measure that it meets."""
+    """Returns how the key ends for one tree, with 1 for each measure that it meets."""
     for belief in questioned(start, person, most):
         if is_named := (answer := decide(belief, "", 3)).status is Status.IDENTIFIED:
             break
@@ -91,7 +91,7 @@ def outcome(start: Belief, tree: Tree, person: Person, most: int) -> dict[str, f
 
 
 class KeyTrial:
-    """Collects what the key makes of each picture of an evaluation. It is seeded."""
+    """A seeded record of what the key makes of each picture of an evaluation."""
 
     def __init__(self) -> None:
         self._random, self._last = Random(0), list[Belief]()
@@ -107,7 +107,7 @@ class KeyTrial:
                 self._try("unpictured", belief, tree, FAULTLESS, 7)
 
     def summary(self) -> dict[str, dict[str, Any]]:
-        """For each of `GROUPS` that had any trees, their number and the mean of each measure."""
+        """Returns the number of trials and each measure's mean, for each of `GROUPS` with any."""
         for belief in self._last if "no_picture" not in self._outcomes else ():
             for tree in second_labelling():
                 self._try("no_picture", belief.model.weigh(None, (), {}), tree, FAULTLESS, 12)
@@ -119,7 +119,7 @@ class KeyTrial:
 
 
 def means(outcomes: list[dict[str, float]]) -> dict[str, Any]:
-    """The number of trials, and each measure's mean over those that have it."""
+    """Returns the number of trials, and each measure's mean over those that have it."""
     names = dict.fromkeys(name for one in outcomes for name in one)
     return {"trials": len(outcomes)} | {
         name: round(float(np.mean([one[name] for one in outcomes if name in one])), 4)

@@ -18,24 +18,24 @@ _RESAMPLINGS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """One method's answers in an evaluation.
+    """One method's answers in an evaluation, with a row for each picture tested.
 
-    A row for each picture tested. One in which no leaf was found counts as wrong.
+    A picture in which no leaf was found counts as wrong.
     """
 
     method: str
     species: tuple[str, ...]
     samples: tuple[Sample, ...]
     scores: Floats
-    """By picture and species; minus infinity for a species that was not on offer."""
+    """The log-likelihoods by picture and species, with minus infinity for one not on offer."""
     confidences: Floats
     """The probability given to the first candidate."""
     identified: Integers
-    """True where the status would be `identified`."""
+    """Whether each picture's status would be `identified`."""
     classify_ms: float
-    """Median CPU time from a description to its scores."""
+    """The median CPU time from a description to its scores."""
     model_bytes: int
-    """Of the arrays fitted for the last fold, unpacked."""
+    """The unpacked size of the arrays that were fitted for the last fold."""
     keeps_trees_apart: bool | None
 
     @cached_property
@@ -51,7 +51,7 @@ class Results:
         return ahead, (self.scores == own).sum(axis=1)
 
     def hits(self, rank: int, ties: str = "expected") -> Floats:
-        """For each picture, whether its species is in the first `rank`.
+        """Returns, for each picture, whether its species is among the first `rank`.
 
         Tied species share the best rank by the `paper`'s rule and the worst by the `strict` one.
         `expected` gives the chance of a hit if they were put in a random order.
@@ -70,7 +70,7 @@ class Results:
 
     @cached_property
     def answered(self) -> Integers:
-        """For each picture, whether the method scored it at all."""
+        """Whether the method scored each picture at all."""
         return np.asarray(np.isfinite(self.scores).any(axis=1))
 
     @cached_property
@@ -80,7 +80,7 @@ class Results:
         return np.unique(names, return_inverse=True)[1]
 
     def interval(self, values: Floats) -> tuple[float, float]:
-        """The 95% confidence interval of a per-picture value's mean, by cluster bootstrap.
+        """Returns the 95% confidence interval of a per-picture value's mean, by cluster bootstrap.
 
         Leaves of one tree succeed or fail together, so it is whole trees that are drawn again.
         """
@@ -96,12 +96,12 @@ class Results:
         return bins.astype(int)
 
     def calibration_error(self) -> float:
-        """The mean gap between confidence and accuracy, over ten bins of confidence."""
+        """Returns the mean gap between confidence and accuracy, over ten bins of confidence."""
         gaps = np.bincount(self.confidence_bins, self.confidences - self.right)
         return float(np.abs(gaps).sum() / len(self.samples))
 
     def guesses(self, count: int) -> dict[Sample, list[RunLine]]:
-        """Each picture's first candidates, in the order in which `identify` gives them."""
+        """Returns each picture's first candidates, in the order in which `identify` gives them."""
         ranked = np.argsort(-self.scores, axis=1, kind="stable")[:, :count]
         rows = zip(self.samples, self.scores, self.confidences, ranked, strict=True)
         return {
@@ -114,7 +114,7 @@ class Results:
         }
 
     def only(self, wanted: Callable[[Sample], bool]) -> "Results":
-        """These results for just the pictures that are `wanted`."""
+        """Returns these results for just the pictures that are `wanted`."""
         rows = [at for at, sample in enumerate(self.samples) if wanted(sample)]
         return replace(
             self,
@@ -125,7 +125,7 @@ class Results:
         )
 
     def summary(self) -> dict[str, Any]:
-        """The headline figures as plain values for JSON. Rates are from 0 to 1."""
+        """Returns the headline figures as plain values for JSON. Rates are from 0 to 1."""
 
         def rate(values: Floats) -> float | None:
             return round(float(values.mean()), 4) if len(values) else None
@@ -154,7 +154,7 @@ class Results:
 
 
 def what_was_tested(summary: dict[str, Any]) -> str:
-    """A phrase that says how many pictures a summary covers, and if trees were kept apart."""
+    """Returns words for how many pictures a summary covers, and whether trees were kept apart."""
     if "flora" in summary:
         return (
             f"{summary['pictures']:,} pictures of species that the flora {summary['flora']} holds"

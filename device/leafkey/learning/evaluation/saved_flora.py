@@ -29,7 +29,7 @@ def score_flora(
     warn: Callable[[str], None],
     key_trial: KeyTrial | None = None,
 ) -> tuple[Results, dict[str, Any]]:
-    """The results for the species that the flora holds, and what to add to their summary.
+    """Returns the results for the species that the flora holds, and what to add to their summary.
 
     Pictures of other species have no right answer, so they count only if they are given a name.
     """
@@ -62,7 +62,7 @@ def score_flora(
 
 
 def _seems_trained_on(flora: Flora, names: list[str]) -> bool:
-    """Whether most of the flora's species have just as many pictures here as it learnt from."""
+    """Returns whether most of the flora's species have as many pictures here as it learnt from."""
     counts = Counter(names)
     return 2 * sum(counts[one.name] == one.leaves for one in flora.species) > len(flora.species)
 

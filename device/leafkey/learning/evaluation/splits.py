@@ -27,16 +27,16 @@ class Split:
 
     samples: tuple[Sample, ...]
     keeps_trees_apart: bool | None
-    """None if the data does not say which leaves share a tree."""
+    """Whether no tree is on both sides, or None if the data does not name its trees."""
 
 
 def usual_pictures(samples: Sequence[Sample], needs_leaf: bool) -> str:
-    """Which of `PICTURES` a method is tested on, unless it is told."""
+    """Returns which of `PICTURES` a method is tested on by default."""
     return "plain" if needs_leaf and any(map(PICTURES["plain"], samples)) else "all"
 
 
 def of_leaf_form(dataset: Dataset, form: str) -> Dataset:
-    """The data set with only the species of one leaf form. Raises `DataError` if none is."""
+    """Returns the data set with only one leaf form's species. Raises `DataError` if it has none."""
     names = {name for name, each in dataset.leaf_forms.items() if each == form}
     if not names:
         raise DataError(f"no species is marked {form}; add a leaf_form column to species.csv")
@@ -44,7 +44,7 @@ def of_leaf_form(dataset: Dataset, form: str) -> Dataset:
 
 
 def by_folds(samples: Sequence[Sample]) -> Split:
-    """A grouped k-fold split: a collection's own folds, or each species' trees dealt in turn."""
+    """Returns a grouped k-fold split: a collection's own folds, or its trees dealt in turn."""
     with_folds = {sample.collection for sample in samples if sample.fold is not None}
     fold_of: dict[Sample, int] = {}
     turn = 0
@@ -61,7 +61,7 @@ def by_folds(samples: Sequence[Sample]) -> Split:
 
 
 def at_random(samples: Sequence[Sample], seed: int = 0) -> Split:
-    """The margin paper's split: a third of each species' pictures, whatever tree they are from."""
+    """Returns the margin paper's split: a third of each species' pictures, from any tree."""
     rng = np.random.default_rng(seed)
     tested = {
         group[at]
@@ -77,7 +77,7 @@ SPLITS = {"folds": by_folds, "random": at_random}
 
 
 def tree_of(sample: Sample) -> str:
-    """Within its species. A leaf whose tree is not named is a tree of its own."""
+    """Returns a name for a sample's tree within its species. An unnamed tree has just one leaf."""
     return sample.plant or str(sample.path)
 
 

@@ -30,7 +30,7 @@ def evaluate(
     warn: Callable[[str], None] = lambda line: None,
     key_trial: KeyTrial | None = None,
 ) -> Results:
-    """The results of cross-validating one method on a split.
+    """Returns the results of cross-validating one method on a split.
 
     With `rotate`, each picture is turned by a random angle before it is tested. Each
     answer is also passed on to `key_trial`.
@@ -48,7 +48,7 @@ def evaluate_together(
     warn: Callable[[str], None],
     key_trial: KeyTrial | None = None,
 ) -> list[Results]:
-    """The results of cross-validating each of several methods on one split.
+    """Returns the results of cross-validating each of several methods on one split.
 
     The methods share the descriptions that `recipe` makes. All or none must need a leaf.
     """
@@ -86,7 +86,7 @@ def evaluate_together(
 
 
 def tested_samples(split: Split, pictures: str) -> list[Sample]:
-    """The samples of one sort of `PICTURES` that a fold tests. Raises `DataError` if none."""
+    """Returns the samples of one sort of `PICTURES` that a fold tests, or raises `DataError`."""
     tested = [one for one in split.samples if one.fold is not None and PICTURES[pictures](one)]
     if not tested:
         raise DataError(

@@ -1,1 +1,1 @@
-"""From labelled pictures to a flora."""
+"""Making a flora from labelled pictures."""

@@ -1,4 +1,4 @@
-"""The same leaf as a worse camera would have seen it, on a worse day.
+"""Data augmentation: the same leaf as a worse camera would have seen it, on a worse day.
 
 Training leaves are mostly flat, sharp scans. Models also learn from these copies, and so learn
 which measurements a tilt, a shadow or a bite can change.
@@ -13,17 +13,17 @@ from leafkey.vision.picture import paper_colour
 from leafkey.vision.resizing import at_most
 
 _SIDES = (190, 760)
-"""In pixels. The smallest lose their fine teeth, as a distant leaf does."""
+"""The range of a copy's longer side, in pixels. Small ones lose teeth, as distant leaves do."""
 _SNAPPED_SHARE = 0.25
-"""Of the copies: those that lose part of the petiole."""
+"""The share of the copies that lose part of the petiole."""
 _BITTEN_SHARE = 0.25
-"""Of the copies: those that lose part of the margin."""
+"""The share of the copies that lose part of the margin."""
 _DARK_SHARE = 0.15
-"""Of the copies: those that are nearly black, as when a camera meters a white card to grey."""
+"""The share of the copies that are nearly black, as when a white card is metered to grey."""
 
 
 def augment(leaf: Leaf, rng: np.random.Generator) -> Picture:
-    """A randomly degraded picture of the leaf, for data augmentation."""
+    """Returns a randomly degraded picture of the leaf, for data augmentation."""
     picture, outline, petiole = close_up(leaf, side=np.exp(rng.uniform(*np.log(_SIDES))), room=0.08)
     paper = paper_colour(picture)
     if len(petiole) and rng.random() < _SNAPPED_SHARE:
@@ -36,7 +36,7 @@ def augment(leaf: Leaf, rng: np.random.Generator) -> Picture:
 
 
 def turn(picture: Picture, degrees: float) -> tuple[Picture, Floats]:
-    """The whole picture turned, on more of its own ground, and the affine map that turned it."""
+    """Returns the whole picture turned on more of its own ground, and the affine map for that."""
     height, width = picture.shape[:2]
     affine = cv2.getRotationMatrix2D(((width - 1) / 2, (height - 1) / 2), degrees, 1)
     size = np.ceil(np.abs(affine[:, :2]) @ (width, height)).astype(int)
@@ -45,7 +45,10 @@ def turn(picture: Picture, degrees: float) -> tuple[Picture, Floats]:
 
 
 def close_up(leaf: Leaf, side: float, room: float) -> tuple[Picture, Points, Points]:
-    """The leaf with a share of `room` round it, at most `side` long; its outline; its petiole."""
+    """Returns a crop of the leaf, at most `side` pixels long, with its outline and petiole.
+
+    `room` is the border round the leaf, as a share of its length.
+    """
     points = np.concatenate((leaf.outline, leaf.petiole))
     room *= np.ptp(points, axis=0).max()
     left, top = np.maximum(points.min(axis=0) - room, 0).astype(int)
@@ -89,7 +92,7 @@ def _tilt(
 
 
 def _light(picture: Picture, outline: Points, rng: np.random.Generator) -> Picture:
-    """Exposure, white balance, uneven light and the leaf's shadow, with 200 for full light."""
+    """Returns each pixel's gain, with 200 for full light: exposure, tint, unevenness and shadow."""
     height, width = picture.shape[:2]
     size = (width // 4 + 1, height // 4 + 1)
     blade = cv2.fillPoly(np.zeros(size[::-1], np.float32), [(outline / 4).astype(np.int32)], (1,))
@@ -103,7 +106,7 @@ def _light(picture: Picture, outline: Points, rng: np.random.Generator) -> Pictu
 
 
 def _add_sensor_effects(picture: Picture, rng: np.random.Generator) -> Picture:
-    """Soft focus, a tone curve, noise and compression."""
+    """Returns the picture with soft focus, a tone curve, noise and JPEG compression."""
     picture = cv2.GaussianBlur(picture, (5, 5), rng.uniform(0.3, 1.1))
     gamma = rng.uniform(1.35, 1.9) if rng.random() < _DARK_SHARE else rng.uniform(0.85, 1.35)
     tones = 255 * np.linspace(0, 1, 256) ** gamma

@@ -39,25 +39,27 @@ def _flaws(subject: Subject) -> Floats:
 
 
 def flaws_in(description: Description) -> tuple[Flaw, ...]:
-    """The flaws that `FLAWS` recorded; none if it was not asked for."""
+    """Returns the flaws that `FLAWS` recorded; none if it was not asked for."""
     return tuple(compress(Flaw, description.get(FLAWS.name, ())))
 
 
 SKETCH = Descriptor("sketch", 4, _sketch)
 FLAWS = Descriptor("flaws", 1, _flaws)
 DRAWING_DESCRIPTORS = (MARGIN, SKETCH)
-"""What a flora's medians and portraits are made from."""
+"""The descriptors that a flora's medians and portraits are made from."""
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The descriptors to measure on a picture, and on each of its augmented copies."""
+
     descriptors: tuple[Descriptor, ...]
     copies: int = 0
     copy_descriptors: tuple[Descriptor, ...] = ()
 
     @classmethod
     def for_methods(cls, methods: Sequence[Method], extras: Sequence[Descriptor] = ()) -> "Recipe":
-        """All that these methods need. `extras` are measured too, but not on the copies."""
+        """Returns the recipe that these methods need. `extras` are not measured on the copies."""
         wanted = {descriptor for method in methods for descriptor in method.descriptors}
         copied = {each for method in methods if method.copies for each in method.descriptors}
         return cls(
@@ -88,7 +90,7 @@ Outcome: TypeAlias = list[Description] | str
 
 
 def describe_files(paths: Sequence[Path], recipe: Recipe, *, turned: bool = False) -> list[Outcome]:
-    """Each file's descriptions, cached on the disk, or a line that says why it has none.
+    """Returns each file's descriptions, cached on the disk, or a line that says why it has none.
 
     With `turned`, each picture is first turned by an angle that its content decides.
     """

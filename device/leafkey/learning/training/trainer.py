@@ -28,9 +28,9 @@ NATURAL = "photograph"
 
 
 def training_samples(samples: Sequence[Sample], method: Method) -> list[Sample]:
-    """The samples that a method is trained on.
+    """Returns the samples that a method is trained on.
 
-    For a method that needs an outline, photographs only of species with nothing plainer.
+    A method that needs an outline gets photographs only of species that have nothing plainer.
     """
     if not method.needs_leaf:
         return list(samples)
@@ -39,7 +39,7 @@ def training_samples(samples: Sequence[Sample], method: Method) -> list[Sample]:
 
 
 def training_recipe(methods: Sequence[Method]) -> Recipe:
-    """The descriptors and the augmented copies that training these methods needs."""
+    """Returns the descriptors and the augmented copies that training these methods needs."""
     # Describing for all the built-in methods at once lets training and evaluation share a cache.
     if any(method.name == "fused" for method in methods):
         methods = [*methods, *map(method_named, BUILT_IN)]
@@ -50,7 +50,7 @@ def training_recipe(methods: Sequence[Method]) -> Recipe:
 def gather(
     samples: Sequence[Sample], outcomes: Sequence[Outcome], outsiders: Collection[str] = ()
 ) -> tuple[Examples, list[str]]:
-    """The examples among the outcomes, and the names of all but the outsiders, in order."""
+    """Returns the examples among the outcomes, and the names of all but the outsiders, in order."""
     rows = [
         (description, sample.species, (sample.species, sample.plant or at), not copy)
         for at, (sample, outcome) in enumerate(zip(samples, outcomes, strict=True))
@@ -75,7 +75,7 @@ def gather(
 
 
 def tree_counts(samples: Sequence[Sample]) -> Counter[str]:
-    """How many named trees each species' samples come from."""
+    """Returns how many named trees each species' samples come from."""
     trees = {(sample.species, sample.plant) for sample in samples if sample.plant}
     return Counter(species for species, _ in trees)
 
@@ -88,7 +88,7 @@ def train(
     warn: Callable[[str], None] = lambda line: None,
     outsiders: Collection[str] = (),
 ) -> Flora:
-    """A flora with each named method fitted to the data set.
+    """Returns a flora with each named method fitted to the data set.
 
     Pictures that cannot be used are left out, and each is named in a call to `warn`. The
     `outsiders` are labels that the flora is never to name. `fused` learns from their pictures what

@@ -39,7 +39,7 @@ def fetch(source: Path | None = None) -> None:
 
 
 def _downloaded(scratch: Path) -> bytes:
-    """Not through the hub's own cache, where 88 MB would stay on the card for nothing."""
+    """Downloads the weights, but not through the hub's cache, where 88 MB would stay unused."""
     with from_the_extra():
         from huggingface_hub import hf_hub_download
 
@@ -58,7 +58,7 @@ def _downloaded(scratch: Path) -> bytes:
 
 
 def _verified(source: Path) -> bytes:
-    """The head was trained on these very weights, and would misname trees with any others."""
+    """Reads the weights and checks their digest. With any others, the head would misname trees."""
     try:
         path = source / WEIGHTS if source.is_dir() else source
         with path.open("rb") as file:

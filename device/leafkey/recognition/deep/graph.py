@@ -14,11 +14,11 @@ _LAYERS, _HEADS = 12, 6
 _MEAN, _DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 _OPSET, _IR_VERSION = 17, 8
 _LEVELS = 63
-"""Of a weight's 127. With more, the sums saturate on x86 without VNNI, and differ from Arm's."""
+"""The largest weight, out of 127. With more, sums saturate on x86 without VNNI, unlike Arm's."""
 
 
 def build_graph(tensors: Mapping[str, Floats], side: int) -> bytes:
-    """From `picture`, side x side x 3 RGB bytes, to `embedding`, the class token."""
+    """Returns the model from `picture`, side x side x 3 RGB bytes, to its class token."""
     graph = _Transformer(tensors)
     tokens = graph.embed("picture", side // _PATCH)
     for layer in range(_LAYERS):
@@ -41,7 +41,7 @@ def build_graph(tensors: Mapping[str, Floats], side: int) -> bytes:
 
 
 class _Transformer:
-    """Each method appends nodes, and returns the name of the value that they make."""
+    """A graph's builder. Each method appends nodes, and returns the name of their value."""
 
     def __init__(self, tensors: Mapping[str, Floats]) -> None:
         self._tensors = tensors
@@ -55,7 +55,7 @@ class _Transformer:
         return output
 
     def embed(self, picture: str, across: int) -> str:
-        """The patches' projection stays in floats, and takes in the scaling of the pixels."""
+        """Adds the patches' projection, which stays in floats and scales the pixels too."""
         weight, bias = self._layer("embeddings.patch_embeddings.projection")
         weight = weight.transpose(2, 3, 1, 0) / _DEVIATION[:, None]
         bias = bias - (weight * _MEAN[:, None]).sum(axis=(0, 1, 2))
@@ -78,7 +78,7 @@ class _Transformer:
         return self.add("Add", tokens, update)
 
     def normalise(self, tokens: str) -> str:
-        """Without the norm's gain and bias, which the next layer takes into its own."""
+        """Adds a layer norm without its gain and bias, which the next layer takes into its own."""
         return self.add("LayerNormalization", tokens, np.ones(_WIDTH), epsilon=1e-6)
 
     def _attend(self, tokens: str, name: str) -> str:
@@ -92,7 +92,7 @@ class _Transformer:
         return self._reshape(self.add("Transpose", mixed, perm=(1, 0, 2)), 0, _WIDTH)
 
     def _gelu(self, values: str) -> str:
-        """Spelt in the order that ONNX Runtime knows, and replaces with one kernel."""
+        """Adds a GELU, in the order that ONNX Runtime knows and replaces with one kernel."""
         curve = self.add("Erf", self.add("Div", values, np.array(2**0.5)))
         doubled = self.add("Mul", values, self.add("Add", curve, np.array(1.0)))
         return self.add("Mul", doubled, np.array(0.5))
@@ -106,7 +106,7 @@ class _Transformer:
         return self._linear(values, weight * gain[:, None], bias * gain)
 
     def _linear(self, values: str, weight: Floats, bias: Floats) -> str:
-        """Weights have a step for each output. The values are quantised as they come."""
+        """Adds a linear layer, with a step for each output's weights and dynamic quantisation."""
         steps = np.abs(weight).max(axis=1) / _LEVELS + 1e-30
         weight = np.rint(weight.T / steps).astype(np.int8)
         codes, step, zero = (f"{part}{len(self.nodes)}" for part in ("codes", "step", "zero"))
@@ -128,7 +128,7 @@ class _Transformer:
 
 
 def _resampled(places: Floats, across: int) -> Floats:
-    """The grid of position embeddings at another size, bicubically, as the publisher does it."""
+    """Returns the position embeddings resized bicubically, as the publisher does it."""
     trained = round(len(places) ** 0.5)
     blend = cv2.resize(np.eye(trained), (trained, across), interpolation=cv2.INTER_CUBIC)
     grid: Floats = np.kron(blend, blend) @ places

@@ -22,7 +22,7 @@ from leafkey.vision.picture import read_picture
 
 
 def find_head(flora: Flora) -> Flora | None:
-    """The flora itself if it was trained with `deep`, or a shipped head for the same species."""
+    """Returns the flora if it was trained with `deep`, or a shipped head for the same species."""
     if METHOD.name in flora.methods:
         return flora
     heads = map(read_flora, sorted(SHIPPED.glob("*.deep")))
@@ -30,7 +30,7 @@ def find_head(flora: Flora) -> Flora | None:
 
 
 def require_head(flora: Flora) -> Flora:
-    """As `find_head`, but raises `FloraError` if there is none."""
+    """Does as `find_head`, but raises `FloraError` if there is none."""
     head = find_head(flora)
     if head is None:
         raise FloraError(
@@ -41,6 +41,7 @@ def require_head(flora: Flora) -> Flora:
 
 
 def deep_classifier(flora: Flora) -> Classifier:
+    """Returns the classifier of a flora's head, after teaching it the flora's kept leaves."""
     head = require_head(flora)
     descriptors = head.as_trained(METHOD.descriptors)
     open_network()  # Now, so that a missing one is reported before the first picture.
@@ -60,7 +61,7 @@ def deep_classifier(flora: Flora) -> Classifier:
 
 
 def _serves(head: Flora, flora: Flora) -> bool:
-    """A copy of an earlier release's shipped flora has only some of the head's species."""
+    """Returns whether a head suits a flora. An earlier release's has only some of its species."""
     if head.name in (flora.name, flora.parent):
         return set(_trained(flora)) <= set(_trained(head))
     return _trained(head) == _trained(flora)
@@ -71,7 +72,7 @@ def _trained(flora: Flora) -> list[str]:
 
 
 def _described(leaf: KeptLeaf | LinkedLeaf, descriptors: tuple[Descriptor, ...]) -> Description:
-    """Cached on the disk, or each start would put every taught leaf through the network."""
+    """Returns a kept leaf's description, from the disk's cache if it can, to spare the network."""
     entry = CacheEntry(leaf.digest, f"kept {descriptors}")
     if cached := entry.read():
         return cached[0]

@@ -39,11 +39,11 @@ _WIDTH = 384
 _SHRINKAGE = 0.5
 _USUAL_CALIBRATION = (14, 6, 8)
 _LEAST_LIKENESS = 0.39
-"""The cosine to the nearest mean, unwhitened. Paper, bark and coins stay below; leaves, above."""
+"""The least unwhitened cosine of a leaf to the nearest mean. Paper and bark stay below it."""
 
 
 def _seen(descriptions: list[Description]) -> tuple[Floats, Integers]:
-    """The embeddings, of unit length, and the view that each is of."""
+    """Returns the embeddings, of unit length, and the view that each is of."""
     embeddings = np.array([each[EMBEDDING.name] for each in descriptions])
     return unit(embeddings), np.array([each[LONE.name][0] for each in descriptions], np.intp)
 
@@ -73,7 +73,7 @@ def _fit_head(examples: Examples) -> Arrays:
 
 
 def _origins(whole: Floats, lone: Floats) -> Floats:
-    """One for each view, as far apart as the two views of a species usually are."""
+    """Returns an origin for each view, as far apart as the two views of a species usually are."""
     both = whole.any(axis=1) & lone.any(axis=1)
     shift = (whole - lone)[both].sum(axis=0) / (both.sum() + 1)
     origin = np.where(lone.any(axis=1, keepdims=True), lone, whole - shift).mean(axis=0)
@@ -83,7 +83,7 @@ def _origins(whole: Floats, lone: Floats) -> Floats:
 
 
 def _scorer(arrays: Arrays) -> Scorer:
-    """Two terms: the cosines to the means of the picture's own view, and to those of the other."""
+    """Returns a scorer of two terms: the cosines to the picture's own view, and to the other."""
     means = stored(arrays, "deep.means", 2, None, _WIDTH).astype(np.float32)
     origins = stored(arrays, "deep.origins", 2, _WIDTH)
     whitening = stored(arrays, "deep.whitening", _WIDTH, _WIDTH).T.astype(np.float32)

@@ -20,7 +20,7 @@ from leafkey.vision.picture import paper_colour
 
 SIDE = 224
 _FILE_NAME = "dinov2-small.1.network"
-"""A SHA-256 digest, then the ONNX model that it is of. A new graph gets a new number."""
+"""The file holds a SHA-256 digest, and then its ONNX model. A new graph gets a new number."""
 _DIGEST_BYTES = 32
 
 
@@ -29,21 +29,18 @@ class DeepError(LeafkeyError):
 
 
 def network_path() -> Path:
-    """Where the prepared network is kept.
-
-    In the settings' data folder, which is all that the device's service may write.
-    """
+    """Returns the network's path, by default in the data folder, which the service may write."""
     return Path(os.environ.get("LEAFKEY_DEEP") or load_settings().data_folder / "deep") / _FILE_NAME
 
 
 def is_fetched() -> bool:
-    """Whether the prepared network's file is there."""
+    """Returns whether the prepared network's file is there."""
     # Path.exists would raise where the folder is another user's.
     return os.path.exists(network_path())  # noqa: PTH110
 
 
 def fetch_command() -> str:
-    """The shell command that fetches the network on this installation."""
+    """Returns the shell command that fetches the network on this installation."""
     return "sudo -u leafkey " * _on_a_device() + "leafkey fetch deep"
 
 
@@ -53,7 +50,7 @@ def _on_a_device() -> bool:
 
 @contextmanager
 def from_the_extra() -> Iterator[None]:
-    """Goes round the imports of the extra's libraries."""
+    """Turns a failed import of the extra's libraries into a `DeepError` that names the remedy."""
     try:
         yield
     except ImportError as error:
@@ -69,10 +66,12 @@ def from_the_extra() -> Iterator[None]:
 
 
 def save_network(model: bytes) -> None:
+    """Writes an ONNX model, after its digest, to `network_path`."""
     write_durably(network_path(), hashlib.sha256(model).digest() + model)
 
 
 def read_network(path: Path) -> bytes:
+    """Returns the ONNX model in a file. Raises `DeepError`, which names the remedy."""
     try:
         with path.open("rb") as file:
             digest, model = file.read(_DIGEST_BYTES), file.read()
@@ -108,7 +107,7 @@ class Network:
         )
 
     def embed(self, square: Picture) -> Floats:
-        """The 384-value embedding of a picture that is `SIDE` pixels each way."""
+        """Returns the 384-value embedding of a picture that is `SIDE` pixels each way."""
         inputs = {"picture": cv2.cvtColor(square, cv2.COLOR_BGR2RGB)}
         embedding: Floats = self._session.run(None, inputs)[0]
         return embedding
@@ -118,12 +117,12 @@ _opened = cache(Network)
 
 
 def open_network() -> Network:
-    """The network, loaded once in a process. Raises `DeepError`, which names the remedy."""
+    """Returns the network, loaded once in a process. Raises `DeepError`, which names the remedy."""
     return _opened(network_path())
 
 
 def _threads() -> int:
-    """One core is left for the viewfinder. Training's workers ask for one thread each."""
+    """Returns how many threads to use: all cores but the viewfinder's, or one in a worker."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return int(asked) if asked.isdecimal() else min(4, max(1, (os.cpu_count() or 1) - 1))
 
@@ -133,18 +132,19 @@ _ROOM = 1.08
 
 
 def lies_alone(leaf: Leaf) -> bool:
-    """Whether a leaf lies whole on a plain ground."""
+    """Returns whether a leaf lies whole on a plain ground."""
     return leaf.on_plain_ground and _NO_WHOLE_LEAF.isdisjoint(leaf.flaws)
 
 
 def lone_leaf(subject: Subject) -> Leaf | None:
+    """Returns the picture's leaf if it `lies_alone`, or else None."""
     with suppress(NoLeafError):
         return subject.leaf if lies_alone(subject.leaf) else None
     return None
 
 
 def upright(leaf: Leaf) -> Picture:
-    """The blade, apex up and filling the frame, however it lay under the camera."""
+    """Returns the blade, apex up and filling the frame, however it lay under the camera."""
     outline = leaf.upright()
     centre = (outline.min(axis=0) + outline.max(axis=0)) / 2
     # Drawn at twice the size and then averaged, since warping skips pixels.
@@ -159,7 +159,7 @@ def upright(leaf: Leaf) -> Picture:
 
 
 def middle(picture: Picture) -> Picture:
-    """The largest square about the centre, which is where people aim."""
+    """Returns the largest square about the centre, which is where people aim."""
     height, width = picture.shape[:2]
     length = min(height, width)
     top, left = (height - length) // 2, (width - length) // 2
@@ -178,4 +178,4 @@ def _lone(subject: Subject) -> Floats:
 
 EMBEDDING = Descriptor("dinov2", 1, _embedding, needs_leaf=False)
 LONE = Descriptor("lone", 1, _lone, needs_leaf=False)
-"""1 if the network saw a lone leaf, upright; 0 if it saw the middle of the picture."""
+"""A descriptor that is 1 if the network saw a lone leaf, and 0 if the picture's middle."""

@@ -17,23 +17,26 @@ from leafkey.core.language import _
 MAGIC = b"LEAFKEY\x1a"
 VERSION = 1
 MAX_BYTES = 256_000_000
-"""Of a file, and of what it unpacks to."""
+"""The largest size of a file, and of what it unpacks to."""
 _PREAMBLE = struct.Struct("<8sH32s")
 _LENGTH = struct.Struct("<I")
 _TYPES = ("|u1", "|i1", "<u2", "<i2", "<i4", "<i8", "<f2", "<f4", "<f8")
 
 
 class Contents(NamedTuple):
+    """The JSON header and the named arrays that a file holds."""
+
     header: Mapping[str, Any]
     arrays: Mapping[str, Floats]
 
 
 def checksum(contents: Contents) -> bytes:
+    """Returns the SHA-256 digest that the file of these contents holds."""
     return hashlib.sha256(_body(contents)).digest()
 
 
 def encode(contents: Contents) -> bytes:
-    """The bytes of a flora file: a version, a SHA-256 digest and the zlib-compressed contents."""
+    """Returns a flora file's bytes: a version, a SHA-256 digest and the deflated contents."""
     body = _body(contents)
     if len(body) > MAX_BYTES:
         raise FloraError(f"the flora would be over {MAX_BYTES // 10**6} MB; train on fewer leaves")
@@ -41,7 +44,7 @@ def encode(contents: Contents) -> bytes:
 
 
 def decode(content: bytes, name: str) -> Contents:
-    """The contents of a flora file's bytes. Raises `FloraError`, which calls the file `name`."""
+    """Returns the contents of a file's bytes. Raises `FloraError`, which calls the file `name`."""
     if len(content) < _PREAMBLE.size or not content.startswith(MAGIC):
         raise FloraError(
             _("{name} is not a flora; make one with `leafkey train`").format(name=name)
@@ -62,6 +65,7 @@ def decode(content: bytes, name: str) -> Contents:
 
 
 def damaged(name: str) -> FloraError:
+    """Returns the error that says that the file called `name` is damaged."""
     return FloraError(_("{name} is damaged; copy it again, or train it again").format(name=name))
 
 

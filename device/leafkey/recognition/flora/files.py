@@ -16,18 +16,18 @@ DEFAULT_FLORA = "europe"
 
 
 def shipped_floras() -> tuple[str, ...]:
-    """The names of the floras that come with leafkey, in order."""
+    """Returns the names of the floras that come with leafkey, in order."""
     return tuple(sorted(path.stem for path in SHIPPED.glob("*.flora")))
 
 
 def flora_path(name_or_path: str | Path) -> Path:
-    """The file of a shipped flora's name; anything else is taken as a path."""
+    """Returns the file of a shipped flora's name; anything else is taken as a path."""
     shipped = isinstance(name_or_path, str) and name_or_path in shipped_floras()
     return SHIPPED / f"{name_or_path}.flora" if shipped else Path(name_or_path)
 
 
 def read_flora(name_or_path: str | Path = DEFAULT_FLORA) -> Flora:
-    """A flora just as it is stored, by a shipped name or a path. Raises `FloraError`."""
+    """Returns a flora just as it is stored, by a shipped name or a path. Raises `FloraError`."""
     path = flora_path(name_or_path)
     try:
         if path.stat().st_size > container.MAX_BYTES:
@@ -50,7 +50,10 @@ def read_flora(name_or_path: str | Path = DEFAULT_FLORA) -> Flora:
 
 
 def save_flora(flora: Flora, path: str | Path) -> None:
-    """Writes a flora to a file atomically: a pulled plug leaves the old file or the new one."""
+    """Writes a flora to a file atomically: a pulled plug leaves the old file or the new one.
+
+    >>> leafkey.save_flora(leafkey.load_flora(), "mine.flora")
+    """
     folder = kept_folder(Path(path))
     kept = (
         leaf

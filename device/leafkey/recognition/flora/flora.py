@@ -42,7 +42,7 @@ class Species:
     """How many trees those came from; 0 if that is not known."""
     taught: bool = False
     id: str = ""
-    """Set for a species that was taught on a device. It outlasts any change of name."""
+    """The id of a species that was taught on a device, which outlasts any change of name."""
 
     @property
     def genus(self) -> str:
@@ -101,26 +101,31 @@ class LinkedLeaf:
 
 
 def kept_folder(flora_file: Path) -> Path:
-    """Where the linked leaves of the flora in this file are."""
+    """Returns where the linked leaves of the flora in this file are."""
     return flora_file.absolute().parent / f"{flora_file.stem}.kept"
 
 
 _UNRECORDED_VERSIONS = {"margin": 1, "sketch": 4}
-"""Release 1.0 made a flora's drawings with these, and named only its methods' descriptors."""
+"""The versions that release 1.0 made a flora's drawings with, but did not record."""
 
 
 @dataclass(frozen=True, eq=False)
 class Flora:
-    """A set of species and the models that rank them. Immutable: teaching makes a new one."""
+    """A set of species and the models that rank them. It never changes: teaching makes a new one.
+
+    >>> flora = leafkey.load_flora()
+    >>> flora.name, flora.methods[0], "Quercus ilex" in [one.name for one in flora.species]
+    ('europe', 'fused', True)
+    """
 
     name: str
     species: tuple[Species, ...]
     methods: tuple[str, ...]
-    """Best first."""
+    """The names of its methods, best first."""
     descriptor_versions: Mapping[str, int]
     arrays: Arrays = field(repr=False)
     sources: tuple[str, ...] = ()
-    """Credits for the pictures that it was trained on."""
+    """The credits for the pictures that it was trained on."""
     parent: str = ""
     """The name of the flora that teaching started from."""
     kept: tuple[KeptLeaf | LinkedLeaf, ...] = field(default=(), repr=False)
@@ -131,7 +136,7 @@ class Flora:
         return container.checksum(self.contents()).hex()
 
     def contents(self) -> container.Contents:
-        """The header and the arrays that its file holds."""
+        """Returns the header and the arrays that its file holds."""
         header: dict[str, object] = {
             "name": self.name,
             "species": [_fields(species) for species in self.species],
@@ -156,18 +161,18 @@ class Flora:
         return {species.name: at for at, species in enumerate(self.species)}
 
     def index(self, species_name: str) -> int:
-        """A species' place in `species`. Raises `FloraError` if it is not there."""
+        """Returns a species' place in `species`. Raises `FloraError` if it is not there."""
         if species_name not in self._indices:
             raise FloraError(f"the flora {self.name} has no species {species_name!r}")
         return self._indices[species_name]
 
     def is_current(self, method: str) -> bool:
-        """Whether the method was trained with the newest version of each of its descriptors."""
+        """Returns whether the method was trained with each descriptor's newest version."""
         descriptors = method_named(method).descriptors
         return all(self.descriptor_versions.get(one.name) == one.version for one in descriptors)
 
     def as_trained(self, descriptors: Iterable[Descriptor]) -> tuple[Descriptor, ...]:
-        """Each descriptor in the version that this flora was trained with."""
+        """Returns each descriptor in the version that this flora was trained with."""
         return tuple(map(self._trained_version, descriptors))
 
     def _trained_version(self, newest: Descriptor) -> Descriptor:
@@ -182,7 +187,7 @@ class Flora:
         return newest.versions()[version]
 
     def method(self, name: str) -> Method:
-        """One of `methods`, with the descriptor versions that it was trained with."""
+        """Returns one of `methods`, with the descriptor versions that it was trained with."""
         method = method_named(name)
         if name not in self.methods:
             raise FloraError(
@@ -218,7 +223,7 @@ class Flora:
         return unpack_portraits(stored(self.arrays, "portraits", len(self.species), None))
 
     def look_alikes(self, species_name: str, count: int = 3) -> tuple[Species, ...]:
-        """The species that are closest to this one in outline, closest first."""
+        """Returns the species that are closest to this one in outline, closest first."""
         from leafkey.recognition.methods.fused_model import likeness
 
         at = self.index(species_name)
@@ -238,5 +243,5 @@ class Flora:
 
 
 def _fields(species: Species) -> dict[str, object]:
-    """An empty id is left out, so that a flora from before there were ids keeps its checksum."""
+    """Returns a species' stored fields. An empty id is left out, to keep older checksums."""
     return {name: value for name, value in vars(species).items() if value or name != "id"}

@@ -22,11 +22,11 @@ _MOST_KEPT = 60
 _ROUNDS = 3
 _HEADING_WEIGHT = 0.02
 _STEP_COSTS = np.array([0.004, 0, 0.002, 0.008])
-"""For moving on by 0, 1, 2 or 3 points of a side between two points of the average."""
+"""The cost of moving on by 0, 1, 2 or 3 points of a side between two points of the average."""
 
 
 def mean_side(sides: Curve, lobed: bool) -> Curve:
-    """Sides far from the rest, such as those of a leaf taken upside down, have no say."""
+    """Returns the mean of some sides, less outliers such as those of a leaf taken upside down."""
     centre = np.median(sides.real, axis=0) + 1j * np.median(sides.imag, axis=0)
     nearest_first = np.argsort(np.abs(sides - centre).sum(axis=1), kind="stable")
     kept = sides[nearest_first[: min(int(np.ceil(_KEPT_SHARE * len(sides))), _MOST_KEPT)]]
@@ -41,13 +41,14 @@ def mean_side(sides: Curve, lobed: bool) -> Curve:
 
 
 def blend_sides(guide: Curve, sides: Curve, weights: Floats, lobed: bool) -> Curve:
+    """Returns the weighted mean of some sides. Lobed ones are first warped to match the guide."""
     if lobed:
         sides = np.take_along_axis(sides, _match(guide, sides)[0], axis=1)
     return resample_path(np.average(sides, axis=0, weights=weights), len(guide))
 
 
 def _match(guide: Curve, sides: Curve) -> tuple[Integers, Floats]:
-    """Dynamic time warping: each side's point for each point of the guide, and its total cost."""
+    """Returns each side's point for each of the guide's, and its cost, by dynamic time warping."""
     count, reach = len(guide), len(_STEP_COSTS) - 1
     headings, guide_headings = _headings(sides), _headings(guide)
     totals = np.full((len(sides), reach + count), np.inf)
@@ -116,7 +117,7 @@ class Portrait:
 
     typical: Traits
     spread: Traits
-    """Like a standard deviation, but from the quartiles, so that odd leaves do not count."""
+    """Each trait's standard deviation, from the quartiles so that odd leaves do not count."""
     side: Curve
     """One side of the average blade, or of the average leaflet, without its teeth."""
     layout: Floats
@@ -125,7 +126,7 @@ class Portrait:
 
 
 def sketch(leaf: Leaf, margin: Margin) -> Floats:
-    """All that `portray` needs to know of one leaf, as one row of numbers."""
+    """Returns all that `portray` needs to know of one leaf, as one row of numbers."""
     anatomy = dissect(leaf, margin)
     sides = np.concatenate([resample_path(side, _SIDE_POINTS) for side in anatomy.sides])
     traits = np.clip(anatomy.traits, _LOWEST, _HIGHEST)
@@ -134,7 +135,7 @@ def sketch(leaf: Leaf, margin: Margin) -> Floats:
 
 
 def portray(sketches: Floats | Sequence[Floats]) -> Portrait:
-    """A species' portrait from its leaves' sketches: median traits and a mean side."""
+    """Returns a species' portrait from its leaves' sketches: median traits and a mean side."""
     traits, layouts, heights, reaches = np.split(
         np.asarray(sketches, float), np.cumsum([_TRAITS, 3 * _RANKS, 2 * _SIDE_POINTS]), axis=1
     )
@@ -153,7 +154,7 @@ def portray(sketches: Floats | Sequence[Floats]) -> Portrait:
 
 
 def blend(portrait: Portrait, weight: float, other: Portrait, other_weight: float) -> Portrait:
-    """The weighted mean of two portraits.
+    """Returns the weighted mean of two portraits.
 
     Nearly what `portray` would make of both sets of leaves, given how many each held.
     """
@@ -173,13 +174,14 @@ def blend(portrait: Portrait, weight: float, other: Portrait, other_weight: floa
 
 
 def pack_portraits(portraits: Sequence[Portrait]) -> Integers:
-    """The portraits quantised to bytes, a row of `PORTRAIT_BYTES` for each."""
+    """Returns the portraits quantised to bytes, a row of `PORTRAIT_BYTES` for each."""
     rows = np.array([_pack(portrait) for portrait in portraits]).reshape(-1, PORTRAIT_BYTES)
     packed: Integers = np.clip(np.rint(rows), 0, 255).astype(np.uint8)
     return packed
 
 
 def unpack_portraits(packed: Integers) -> tuple[Portrait, ...]:
+    """Returns the portraits that `pack_portraits` made. Raises `FloraError` if they are damaged."""
     if packed.dtype != np.uint8 or packed.shape[1:] != (PORTRAIT_BYTES,):
         raise FloraError("the flora's portraits are damaged; copy or train it again")
     return tuple(_unpack(row) for row in packed.astype(float))
@@ -226,6 +228,6 @@ def _layout(anatomy: Anatomy) -> Floats:
 
 
 def resample_layout(layout: Floats, count: int) -> Floats:
-    """A `Portrait.layout` interpolated to `count` leaflets a side."""
+    """Returns a `Portrait.layout` interpolated to `count` leaflets a side."""
     ranks, wanted = np.linspace(0, 1, len(layout)), np.linspace(0, 1, count)
     return np.stack([np.interp(wanted, ranks, column) for column in layout.T], axis=1)

@@ -25,27 +25,27 @@ from leafkey.recognition.methods.method import (
 from leafkey.vision.descriptors.description import Description
 
 Scorer: TypeAlias = Callable[[Description], Floats]
-"""Gives a row of raw scores for each term, with a column a species. Higher is likelier."""
+"""A function that gives raw scores, by term and species. A higher score is likelier."""
 
 UNKNOWN_SHARE = 0.06
 """How often a leaf is assumed to be of a species outside the flora."""
 _CONIFER_SHARE = 0.03
-"""The same for conifers, on top of that, where a flora can tell them."""
+"""How often it is assumed to be an unknown conifer besides, where a flora can tell them."""
 FEWEST_SPECIES = 5
-"""With fewer, none can be spared to stand for an unknown species."""
+"""The fewest species of which one can be held out to stand for an unknown species."""
 _OUTLIER_PROBABILITY = 0.003
-"""A leaf given less than this is mislabelled or ruined, and must not blunt the others' odds."""
+"""The probability below which a leaf is taken to be mislabelled, and has little weight."""
 _FOLDS = 4
 _MOST_LEAVES_A_FOLD = 1800
 _MOST_NEWTON_STEPS = 40
 _CONVERGED = 1e-3
 """The squared Newton decrement, in nats, below which the fit stops."""
 _LEAST_WEIGHT_SHARE = 0.02
-"""Of a term's usual weight."""
+"""The least weight that a term is given, as a share of its usual weight."""
 _MOST_SLOPE_SHARE = 0.8
-"""Of the first term's weight: how fast an unknown species' score may follow the best."""
+"""How fast an unknown species' score may follow the best, over the first term's weight."""
 _DOUBTED_SHARE = 0.1
-"""Of known leaves, where there are no unknown species to learn from."""
+"""The share of known leaves to doubt, where there are no unknown species to learn from."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +53,9 @@ class Trial:
     """The scores of held-out leaves under one refitted model."""
 
     terms: Floats
-    """By leaf, term and species."""
+    """The raw scores, by leaf, term and species."""
     truths: Integers
-    """The number of species, for an unknown species."""
+    """Each leaf's species. An unknown one has the number after the last."""
     weights: Floats
 
 
@@ -64,11 +64,11 @@ class Choices:
     """Held-out leaves, as choices between answers whose scores are linear in some parameters."""
 
     design: Floats
-    """By leaf, answer and parameter."""
+    """The design matrix, by leaf, answer and parameter."""
     truths: Integers
     weights: Floats
     sorts: Integers
-    """For each leaf: 0 if its species is known, 1 if not, and 2 for an unknown conifer."""
+    """Each leaf's sort: 0 if its species is known, 1 if not, and 2 for an unknown conifer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +77,9 @@ class HeldOut:
 
     examples: Examples
     rows: Integers
-    """Their places in `examples`."""
+    """The leaves' places in `examples`."""
     truths: Integers
-    """Each one's place among the species that the fold lists; their number, for any other."""
+    """Each leaf's place among the fold's species. Any other has the number after the last."""
     weights: Floats
 
     @property
@@ -93,12 +93,12 @@ class HeldOut:
         return [self.examples.names[at] for at in self.examples.species[self.rows].tolist()]
 
     def where(self, chosen: Integers) -> "HeldOut":
-        """The leaves marked True."""
+        """Returns the leaves marked True."""
         return HeldOut(self.examples, self.rows[chosen], self.truths[chosen], self.weights[chosen])
 
 
 def inner_folds(examples: Examples) -> Iterator[tuple[Examples, HeldOut]]:
-    """For each inner fold: what to fit on, and the leaves to try."""
+    """Yields the examples to fit on and the leaves to try, for each inner fold."""
     trees, first, tree_of = np.unique(examples.trees, return_index=True, return_inverse=True)
     # Dealing the trees out in order of species spreads each species over the folds.
     turn = np.empty(len(trees), np.intp)
@@ -123,7 +123,7 @@ def inner_folds(examples: Examples) -> Iterator[tuple[Examples, HeldOut]]:
 
 
 def fit_softmax(trials: Sequence[Choices], prior: Floats, precisions: Floats) -> Floats:
-    """The parameters, by multinomial logistic regression with a Gaussian prior.
+    """Returns the parameters, by multinomial logistic regression with a Gaussian prior.
 
     It is solved by Newton's method. With few held-out leaves, the result stays near `prior`.
     """
@@ -159,7 +159,7 @@ def fit_softmax(trials: Sequence[Choices], prior: Floats, precisions: Floats) ->
 
 
 def fit_calibration(trials: Sequence[Trial], usual: Sequence[float]) -> Floats:
-    """A weight for each term, an unknown species' score, and its slope on the first term's best.
+    """Returns each term's weight, an unknown species' score, and its slope on the best score.
 
     With few held-out leaves, it stays near `usual`, which leaves out the last.
     """
@@ -177,7 +177,7 @@ def fit_calibration(trials: Sequence[Trial], usual: Sequence[float]) -> Floats:
 
 
 def fit_without_unknowns(trials: Sequence[Trial], usual: Sequence[float]) -> Floats:
-    """A calibration for one term, where no species can be held out to stand for an unknown one.
+    """Returns a calibration for one term, where no species can be held out as unknown.
 
     A score that few known leaves fall to is taken to mean an unknown species.
     """
@@ -197,6 +197,7 @@ def calibrate(
     load: Callable[[Arrays], Scorer],
     usual: Sequence[float],
 ) -> Floats:
+    """Returns a method's `fit_calibration`, from refitting it on each of the `inner_folds`."""
     trials = []
     for training, tried in inner_folds(examples):
         terms = np.array(list(map(load(fit(training)), tried.descriptions)))
@@ -205,6 +206,7 @@ def calibrate(
 
 
 def calibrated(score: Scorer, arrays: Arrays, name: str, terms: int = 1) -> Classifier:
+    """Returns a classifier that turns raw scores into log-likelihoods by a stored calibration."""
     calibration = stored(arrays, name, terms + 2)
     weights, (unknown_species, follows) = calibration[:-2], calibration[-2:].tolist()
 
@@ -216,13 +218,14 @@ def calibrated(score: Scorer, arrays: Arrays, name: str, terms: int = 1) -> Clas
 
 
 def log_softmax(scores: Floats) -> Floats:
+    """Returns the scores as log probabilities along the last axis."""
     scores = scores - scores.max(axis=-1, keepdims=True)
     logs: Floats = scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))
     return logs
 
 
 def _design(terms: Floats) -> Floats:
-    """By leaf, answer and parameter, with the unknown species as the last answer."""
+    """Returns the design matrix by leaf, answer and parameter. The last answer is the unknown."""
     leaves, count, species = terms.shape
     design = np.zeros((leaves, species + 1, count + 2))
     design[:, :-1, :-2] = terms.transpose(0, 2, 1)
@@ -232,7 +235,7 @@ def _design(terms: Floats) -> Floats:
 
 
 def _balanced(trials: Sequence[Choices]) -> list[Floats]:
-    """The trials' weights, with each sort of leaf scaled to its assumed share of the whole."""
+    """Returns the trials' weights, with each sort of leaf scaled to its assumed share."""
     shares = np.array([1 - UNKNOWN_SHARE, UNKNOWN_SHARE, _CONIFER_SHARE])
     totals = sum((np.bincount(one.sorts, one.weights, 3) for one in trials), np.zeros(3))
     scales = shares / shares[0] * totals[0] / np.where(totals, totals, 1)
@@ -242,8 +245,10 @@ def _balanced(trials: Sequence[Choices]) -> list[Floats]:
 def kernel_trials(
     examples: Examples, gram: Floats, fit_and_score: Callable[[Floats, Integers, Floats], Floats]
 ) -> list[Trial]:
-    """`fit_and_score` takes the kernel among the training leaves, their species, and the kernel
-    from each held-out leaf to them. It returns scores by held-out leaf and species.
+    """Returns a kernel method's trial on each of the `inner_folds`.
+
+    `fit_and_score` takes the kernel among the training leaves, their species, and the kernel from
+    each held-out leaf to them. It returns scores by held-out leaf and species.
     """
     numbered = replace(examples, descriptions=[{"row": np.array(at)} for at in range(len(gram))])
     trials = []

@@ -11,16 +11,16 @@ from leafkey.recognition.methods.method import Arrays, Examples, scatter, stored
 
 _WEIGHTS = "outline.conifer"
 _FEWEST_CONIFERS = 4
-"""Species. Fewer would not show what conifers have in common."""
+"""The fewest species of conifer that show what conifers have in common."""
 _RIDGE = 3e-3
 _NEWTON_STEPS = 8
 _MOST_BROADLEAVES = 6000
-_SUREST = 5.0
-"""In log odds."""
+_MOST_LOG_ODDS = 5.0
+"""The limit to which the detector's log odds are clipped, either way."""
 
 
 def fit_conifers(examples: Examples, outlines: Floats, arrays: Arrays) -> Arrays:
-    """A weight for each input of the outline space in `arrays`; nothing if conifers are few."""
+    """Returns a weight for each input of the outline space, or nothing if conifers are few."""
     of_species = np.array([is_conifer(name) for name in examples.names], bool)
     if np.count_nonzero(of_species) < _FEWEST_CONIFERS:
         return {}
@@ -47,10 +47,10 @@ class ConiferDetector:
         self._weights = stored(arrays, _WEIGHTS, len(self._centre) + 1).astype(np.float32)
 
     def log_odds(self, outlines: Floats) -> Floats:
-        """For each row of outline measurements, the log odds that it is a conifer's."""
+        """Returns the log odds of a conifer for each row of outline measurements."""
         values = np.tanh((outlines - self._centre) / self._spread)
         odds: Floats = values @ self._weights[:-1] + self._weights[-1]
-        return np.minimum(np.maximum(odds, -_SUREST), _SUREST)
+        return np.minimum(np.maximum(odds, -_MOST_LOG_ODDS), _MOST_LOG_ODDS)
 
 
 def _logistic_regression(values: Floats, truths: Integers, weights: Floats) -> Floats:

@@ -19,24 +19,24 @@ from leafkey.recognition.methods.method import (
 
 _SHRINKAGE = 0.008
 _TREE_WEIGHT = 2.0
-"""Differences between trees count extra: there are few to learn from, and users meet new ones."""
+"""The extra weight of differences between trees. They are few, and users meet new ones."""
 _BETWEEN_WEIGHT = 0.15
-"""Of the scatter between species. It keeps a few coarse axes from filling every cosine. A flora of
-under 100 species gets less of it, since those may be all the axes that it has."""
-_LOOKS = ("kind", "form", "margin", "shape", "lobes", "base", "stalk", "length", "feel")
-"""The characters that bear on how a leaf looks in a picture."""
-_LOOKS_RIDGE = 6.0
+"""The weight of the scatter between species, which keeps a few coarse axes from filling every
+cosine. A flora of under 100 species gets less, since it may have no other axes."""
+_VISIBLE = ("kind", "form", "margin", "shape", "lobes", "base", "stalk", "length", "feel")
+"""The characters that bear on how a leaf design in a picture."""
+_CHARACTER_RIDGE = 6.0
 _FEWEST_DESCRIBED = 40
-"""Species. With fewer in the table of characters, little is learnt of how each state looks."""
+"""The fewest species in the table of characters from which to learn how each state looks."""
 _FEWEST_AXES = 64
-"""A flora of few species keeps spare axes, to notice unknown species and to be taught."""
+"""The fewest axes of a space. Spare ones let it notice unknown species and be taught."""
 _ROUNDING_NOISE = 0.29
 """What rounding adds to each axis, in deviations within a species: under three bits a weight."""
 _LEVELS = {"species": 15, "forms": 10, "outsiders": 6}
 """The largest whole number in a stored direction."""
 _MOST_FORMS = 4
 _FORMS_ALWAYS_KEPT = 24
-"""Beyond these, a flora keeps only the best: one for every two species."""
+"""How many forms any flora may keep. A large one keeps one for every two species."""
 _LEAST_FORM_GAIN = 0.01
 """How far another form must raise the mean cosine of a species' leaves, to be worth its bytes."""
 _FEWEST_LEAVES_FOR_FORMS = 10
@@ -53,7 +53,7 @@ class _Form(NamedTuple):
 def fit_embedding(
     examples: Examples, raw: Floats, name: str, most_axes: int, seen: Integers | None = None
 ) -> Arrays:
-    """The quantised arrays of a discriminant space.
+    """Returns the quantised arrays of a discriminant space.
 
     `raw` has a row of measurements for each example, or for each that `seen` marks True.
     """
@@ -105,7 +105,7 @@ def fit_embedding(
 
 
 def _expected(directions: Floats, names: Sequence[str]) -> Floats:
-    """Where each species should lie, from its characters and where the other species lie.
+    """Returns where each species should lie, from its characters and where the others lie.
 
     One tree is a poor sample of its species, so its direction is drawn towards this. It is a
     leave-one-out ridge regression, and zero for a species that the table of characters lacks.
@@ -116,26 +116,28 @@ def _expected(directions: Floats, names: Sequence[str]) -> Floats:
     rows = [at for at, name in enumerate(names) if directions[at].any() and states_of(name)]
     if len(rows) < _FEWEST_DESCRIBED:
         return expected
-    looks = np.array(
+    design = np.array(
         [
             [
                 (state in its) / (len(its) or 1)
-                for character in _LOOKS
+                for character in _VISIBLE
                 for its in [states.get(character, ())]
                 for state in CHARACTERS[character].states
             ]
             for states in (states_of(names[at]) for at in rows)
         ]
     )
-    looks -= looks.mean(axis=0)
-    hat = looks @ np.linalg.solve(looks.T @ looks + _LOOKS_RIDGE * np.eye(looks.shape[1]), looks.T)
+    design -= design.mean(axis=0)
+    hat = design @ np.linalg.solve(
+        design.T @ design + _CHARACTER_RIDGE * np.eye(design.shape[1]), design.T
+    )
     own = np.diag(hat)[:, None]
     expected[rows] = (hat @ directions[rows] - own * directions[rows]) / (1 - own)
     return expected
 
 
 def _coarse(values: Floats) -> Floats:
-    """As float16, whose last bits are cleared since they would not compress."""
+    """Returns the values as float16, with the last bits cleared since they would not compress."""
     return (values.astype(np.float16).view(np.uint16) & np.uint16(0xFFF0)).view(np.float16)
 
 
@@ -151,7 +153,7 @@ def _within_species(
 
 
 def _axes(means: Floats, within: Floats, count: int) -> Floats:
-    """`count` axes by pairwise-weighted linear discriminant analysis.
+    """Returns `count` axes by pairwise-weighted linear discriminant analysis.
 
     Each has unit spread within species, and those that part the species come first.
     """
@@ -172,7 +174,7 @@ def _axes(means: Floats, within: Floats, count: int) -> Floats:
 
 
 def _quantised(axes: Floats, covariance: Floats) -> tuple[Integers, Floats]:
-    """Whole numbers and a gain for each row, by rounding with error feedback.
+    """Returns whole numbers and a gain for each row, by rounding with error feedback.
 
     The measurements are so correlated that later rows can make up for most of what rounding a row
     loses (the nearest-plane method, as in GPTQ: Frantar and others, 2023).
@@ -192,7 +194,7 @@ def _quantised(axes: Floats, covariance: Floats) -> tuple[Integers, Floats]:
 def _forms(
     owner: int, mean: Floats, places: Floats, weights: Floats, originals: Integers
 ) -> list[_Form]:
-    """Further directions for a species whose leaves differ, by greedy spherical k-means."""
+    """Returns more directions for a species whose leaves differ, by greedy spherical k-means."""
     seeds, forms = places[originals], list[_Form]()
     nearest, weights = places @ unit(mean), weights / weights.sum()
     while len(forms) < _MOST_FORMS and len(seeds) >= _FEWEST_LEAVES_FOR_FORMS:

@@ -20,7 +20,7 @@ from leafkey.recognition.methods.method import (
 )
 
 _TAUGHT_GAIN = 1.2
-"""The axes were not chosen to suit a taught species, so its leaves agree less along them."""
+"""The factor on a taught species' cosines, since the axes were not chosen to suit it."""
 
 
 class Embedding:
@@ -39,7 +39,7 @@ class Embedding:
         outsiders = self._optional_rows(arrays, "outsiders")
         directions = np.concatenate((self.directions, unit(outsiders)))
         self.unseen = np.count_nonzero(directions, axis=1) == 0
-        """For each column of `cosines`, whether it has no direction here."""
+        """Whether each column of `cosines` has no direction here."""
         forms, form_owners = self._prototypes(arrays, "forms", "form_owners")
         self._leaves, self._owners = self._prototypes(arrays, "leaves", "owners")
         self._prototypes_by_owner = Rows(
@@ -62,22 +62,22 @@ class Embedding:
         return rows, owners
 
     def place(self, raw: Floats) -> Floats:
-        """The direction of one leaf's measurements, or of each row of them."""
+        """Returns the direction of one leaf's measurements, or of each row of them."""
         if raw.shape[-1] != len(self._centre):
             raise FloraError("the flora does not fit its descriptors; train it again")
         return unit(self._axes.dots(np.tanh((raw - self._centre) / self._spread)) - self._origin)
 
     def cosines(self, raw: Floats) -> Floats:
-        """For each species, then each outsider: to its nearest direction, form or taught leaf.
+        """Returns the cosine to the nearest prototype of each species, and then of each outsider.
 
-        Rows of measurements give rows of cosines.
+        A prototype is a direction, a form or a taught leaf. Rows of measurements give rows.
         """
         return self._prototypes_by_owner.dots(self.place(raw))
 
     def taught(
         self, lesson: TaughtLeaves, originals: Floats, copies: Floats, trained: bool
     ) -> Arrays:
-        """The arrays that change when a species is taught.
+        """Returns the arrays that change when a species is taught.
 
         With no leaves to go by, a new species gets no direction.
         """

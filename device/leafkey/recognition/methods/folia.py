@@ -22,7 +22,7 @@ _MARGIN_WEIGHT = 10
 
 
 def surface_distances(offsets: Floats, spreads: Floats, starts: tuple[int, ...] = (0,)) -> Floats:
-    """From a point to each species' ellipsoid, along the line to its centre; 0 inside it.
+    """Returns a point's distance to each species' ellipsoid, towards its centre, or 0 inside.
 
     `offsets` has a row a species. Each of `starts` begins a vector, and gives a row of the result.
     """
@@ -33,7 +33,7 @@ def surface_distances(offsets: Floats, spreads: Floats, starts: tuple[int, ...] 
 
 
 def _gaussian(values: Floats) -> Floats:
-    """The mean and the spread, of values in units of the usual spread within a species."""
+    """Returns the mean and the spread, of values in units of the usual spread within a species."""
     return np.stack((values.mean(axis=0), np.sqrt(values.var(axis=0) + 1 / len(values))))
 
 

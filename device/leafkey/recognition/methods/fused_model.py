@@ -31,7 +31,7 @@ from leafkey.vision.descriptors.description import (
 
 OUTLINE = (SERRATION.name, SHAPE.name)
 _MARGIN_SHARE = 0.3
-"""Of each cosine: how much of it comes from the margin's edit distances."""
+"""The share of each cosine that comes from the margin's edit distances."""
 
 
 class FusedModel(NamedTuple):
@@ -40,23 +40,23 @@ class FusedModel(NamedTuple):
     outline: Embedding
     """The space of serration and shape."""
     surface: Embedding | None
-    """The same with texture, unless the flora was trained on silhouettes."""
+    """The space that has texture too, unless the flora was trained on silhouettes."""
     margin: MarginModel | None
     conifers: ConiferDetector | None
     open_set: OpenSet | None
-    """None for a small flora, which scores only one kind of unknown species."""
+    """The scorer of genera and conifers. A small flora has none, and one kind of unknown."""
     weights: dict[str, Floats]
-    """Of the terms that turn cosines into scores, by space. Empty while they are being fitted."""
+    """The weights that turn cosines into scores, by space. It is empty during fitting."""
     trained: int
     """How many species were not taught. They come first."""
     imputes_surface: bool
-    """False for a flora of release 1.0 or 1.1, which must rank as it always did."""
+    """Whether a species with no texture gains as others do. Releases 1.0 and 1.1 did not."""
     medians: SequenceBank | None
-    """Release 1.0 began a leaf's measurements with its distances to up to 100 of the medians."""
+    """Up to 100 medians, whose distances began a leaf's measurements in release 1.0."""
 
     @classmethod
     def read(cls, arrays: Arrays) -> "FusedModel":
-        """The model in a flora's arrays. Raises `FloraError` if they are damaged."""
+        """Returns the model in a flora's arrays. Raises `FloraError` if they are damaged."""
         outline = Embedding(arrays, "outline")
         surface = Embedding(arrays, "surface") if "surface.axes" in arrays else None
         if surface and len(surface.unseen) != len(outline.unseen):
@@ -93,7 +93,7 @@ class FusedModel(NamedTuple):
         )
 
     def score(self, leaf: Description) -> Scores:
-        """The log-likelihood of each species, and of each kind of plant that is none of them."""
+        """Returns the log-likelihood of each species, and of each kind of unknown plant."""
         space = "surface" if self.surface and has_surface(leaf) else "outline"
         if space not in self.weights:
             raise corrupt_flora_error(f"{space} calibration")
@@ -104,7 +104,7 @@ class FusedModel(NamedTuple):
         return Scores(weights[0] * cosines, float(weights[1] + weights[2] * cosines.max()))
 
     def measure(self, leaves: Sequence[Description], space: str) -> Measured:
-        """How like each species and outsider the leaves are, and how like a conifer."""
+        """Returns how like each species and outsider the leaves are, and how like a conifer."""
         outlines = self.outline_values(leaves)
         cosines = self.outline.cosines(outlines)
         if self.surface and space == "surface":
@@ -118,7 +118,7 @@ class FusedModel(NamedTuple):
         return Measured(cosines, self.conifers.log_odds(outlines) if self.conifers else None)
 
     def outline_values(self, leaves: Sequence[Description]) -> Floats:
-        """A row for each leaf, of the measurements that the outline space takes."""
+        """Returns a row for each leaf, of the measurements that the outline space takes."""
         values = np.array([vector(leaf, *OUTLINE) for leaf in leaves])
         if not self.medians:
             return values
@@ -126,7 +126,7 @@ class FusedModel(NamedTuple):
         return np.hstack((distances - distances.mean(axis=1, keepdims=True), values))
 
     def _surface_gains(self, surface: Embedding, whole: Floats, cosines: Floats) -> Floats:
-        """What the texture adds to each cosine.
+        """Returns what the texture adds to each cosine.
 
         A species that is known only as silhouettes gains what the leaf's other likely species do.
         Otherwise it would win whenever a dark or odd picture lowers all of theirs.
@@ -140,19 +140,19 @@ class FusedModel(NamedTuple):
 
 
 def has_surface(description: Description) -> bool:
-    """Whether the picture showed the leaf's texture, as a silhouette or a backlit one does not."""
+    """Returns whether the picture showed the leaf's texture, as a silhouette does not."""
     return len(description[TEXTURE.name]) > 0
 
 
 def known_in_outline_only(arrays: Arrays, count: int) -> Integers:
-    """For each of `count` species, whether the flora has seen others' surfaces but not its."""
+    """Returns, for each of `count` species, whether the flora lacks its texture but has others'."""
     directions = arrays.get("surface.species", np.ones((count, 1)))
     unseen: Integers = np.count_nonzero(directions, axis=1) == 0
     return unseen
 
 
 def likeness(arrays: Arrays, species: int) -> Floats:
-    """How like this species each one is in outline, from -1 to 1."""
+    """Returns how like this species each one is in outline, from -1 to 1."""
     directions = Embedding(arrays, "outline").directions
     cosines: Floats = directions @ directions[species]
     return cosines

@@ -31,13 +31,13 @@ from leafkey.vision.descriptors.description import TEXTURE
 _MOST_AXES, _MOST_AXES_WITHOUT_SURFACE = 96, 128
 _USUAL_CALIBRATION = (18, 9)
 _LEAST_SURFACE_SHARE = 0.4
-"""Of the training leaves. Unless more show their surface, texture is not learnt."""
+"""The share of the training leaves that must show their surface for texture to be learnt."""
 _FEWEST_FOR_GENERA = 20
-"""Species. With fewer, too few can be held out to learn how a relative of one looks."""
+"""The fewest species of which enough can be held out to learn how a relative looks."""
 
 
 def fit_fused(examples: Examples, with_margin: bool = True) -> Arrays:
-    """The method's arrays. Leaving the margin's edit distances out shows what they add."""
+    """Returns the method's arrays. Leaving the margin's edit distances out shows what they add."""
     with_genera = bool(examples.outsiders) or len(examples.names) >= _FEWEST_FOR_GENERA
     motifs = fit_motifs(examples) if with_margin else {}
     examples = with_likenesses(examples, motifs) if motifs else examples
@@ -85,7 +85,10 @@ def _choices(open_set: OpenSet, leaves: Measured, held_out: HeldOut) -> Choices:
 
 
 def _surfaces_seen(examples: Examples) -> Integers:
-    """Noise can give a silhouette's copy a surface, so a copy also needs its original's."""
+    """Returns whether each example shows a surface.
+
+    Noise can give one to a silhouette's copy, so a copy counts only if its original has one too.
+    """
     seen = np.array([has_surface(each) for each in examples.descriptions])
     latest_original = np.maximum.accumulate(np.arange(len(seen)) * examples.originals)
     both: Integers = seen & seen[latest_original]

@@ -32,7 +32,7 @@ _USUAL_CALIBRATION = (18, 9)
 
 
 def fit_motifs(examples: Examples) -> Arrays:
-    """Motifs drawn from the examples, with all that is needed to compare a margin with them."""
+    """Returns motifs drawn from the examples, with all that is needed to align a margin."""
     originals = examples.where(examples.originals)
     margins = [each[SYMBOLS.name] for each in originals.descriptions]
     scaling = fit_scaling(margins)
@@ -44,7 +44,7 @@ def fit_motifs(examples: Examples) -> Arrays:
 
 
 def with_likenesses(examples: Examples, arrays: Arrays) -> Examples:
-    """The examples, each aligned once with the motifs, so that refitting the space is quick."""
+    """Returns the examples, each aligned once with the motifs, so that refitting is quick."""
     motifs = read_motifs(arrays)
     descriptions = [
         {**each, LIKENESS: motifs.likeness(each[SYMBOLS.name])} for each in examples.descriptions
@@ -53,13 +53,13 @@ def with_likenesses(examples: Examples, arrays: Arrays) -> Examples:
 
 
 def fit_space(examples: Examples, motifs: Arrays) -> Arrays:
-    """All that a `MarginModel` needs, from `fit_motifs` and examples `with_likenesses` to them."""
+    """Returns a `MarginModel`'s arrays, from `fit_motifs` and examples `with_likenesses`."""
     space = fit_embedding(examples, examples.vectors(LIKENESS), SPACE, _MOST_AXES)
     return {**motifs, **space, "margin.trained": np.array([len(space["margin.species"])], np.int32)}
 
 
 def teach_margin(arrays: Arrays, lesson: TaughtLeaves) -> Arrays:
-    """The arrays of `fit_space` that a lesson changes."""
+    """Returns the arrays of `fit_space` that a lesson changes."""
     trained = lesson.species < stored(arrays, "margin.trained", 1)[0]
     return MarginModel(arrays).taught(lesson, bool(trained))
 

@@ -19,14 +19,14 @@ LIKENESS = "likeness"
 
 
 class Stretch(NamedTuple):
-    """Part of one side, between two shares of its length from the base."""
+    """A part of one side, between two shares of its length from the base."""
 
     on_right: bool
     start: float
     end: float
 
     def holds(self, symbols: Floats) -> Integers:
-        """Which of a leaf's `SYMBOLS` lie in it."""
+        """Returns which of a leaf's `SYMBOLS` lie in it."""
         along, on_right = symbols[:, Attribute.ALONG], symbols[:, Attribute.SIDE] > 0
         held: Integers = (on_right == self.on_right) & (along >= self.start) & (along <= self.end)
         return held
@@ -36,7 +36,7 @@ _STRETCHES = [Stretch(side, at / 8, (at + 2) / 8) for side in (False, True) for 
 
 
 def read_motifs(arrays: Arrays) -> MotifBank | FloatMotifs:
-    """The motifs that `fit_motifs` stored. Raises `FloraError` if they are damaged."""
+    """Returns the motifs that `fit_motifs` stored. Raises `FloraError` if they are damaged."""
     views = stored(arrays, "margin.views", None, 3).astype(np.uint8)
     scaling = stored(arrays, "margin.scaling", 2, len(Attribute))
     codes = stored(arrays, "margin.motifs", len(views), MOTIFS, MOTIF_LENGTH, 3).astype(np.uint8)
@@ -57,19 +57,19 @@ class MarginModel:
         self._motifs, self._space = read_motifs(arrays), Embedding(arrays, SPACE)
 
     def likeness(self, description: Description) -> Floats:
-        """To each motif."""
+        """Returns a leaf's likeness to each motif."""
         if LIKENESS in description:
             return description[LIKENESS]
         return self._motifs.likeness(description[SYMBOLS.name])
 
     def cosines(self, description: Description) -> Floats:
-        """A score for each species, from -1 to 1."""
+        """Returns a score for each species, from -1 to 1."""
         return self._space.cosines(self.likeness(description))
 
     def deciding_stretch(self, symbols: Floats, species: int, rival: int) -> Stretch | None:
-        """The stretch without which the species' lead over its rival falls most, by occlusion.
+        """Returns the stretch without which the species' lead over another falls most.
 
-        None if the margin does not favour the species, or no stretch adds to its lead.
+        This is occlusion analysis. It gives None if there is no lead, or no stretch adds to it.
         """
 
         def lead(kept: Floats) -> float:
@@ -84,7 +84,7 @@ class MarginModel:
         return deciding if without[deciding] < whole else None
 
     def taught(self, lesson: TaughtLeaves, trained: bool) -> Arrays:
-        """The arrays that a lesson changes. The motifs stay as they are."""
+        """Returns the arrays that a lesson changes. The motifs stay as they are."""
         originals, everything = (
             np.array([self.likeness(each) for each in leaves])
             for leaves in (lesson.originals, lesson.descriptions)

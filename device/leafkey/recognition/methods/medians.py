@@ -21,12 +21,12 @@ from leafkey.vision.descriptors.description import MARGIN
 from leafkey.vision.descriptors.teeth import WEIGHTS
 
 _MOST_MEMBERS = 48
-"""The set median is quadratic in its members, and more no longer move the result."""
+"""The most leaves in a median. Its cost is quadratic, and more no longer move the result."""
 _PREFIX = "medians."
 
 
 def fit_medians(examples: Examples, weights: Weights = WEIGHTS) -> Arrays:
-    """Each species' generalised median, packed with the edit weights that it was found by."""
+    """Returns each species' generalised median, packed with the edit weights that found it."""
     medians = []
     for species in range(examples.species_count):
         members = np.flatnonzero((examples.species == species) & examples.originals)
@@ -41,16 +41,18 @@ def fit_medians(examples: Examples, weights: Weights = WEIGHTS) -> Arrays:
 
 
 def read_medians(arrays: Arrays) -> tuple[Symbols, ...]:
+    """Returns each species' median margin from a flora's arrays."""
     ours = {name.removeprefix(_PREFIX): arrays[name] for name in arrays if name.startswith(_PREFIX)}
     return unpack_sequences(ours)
 
 
 def read_weights(arrays: Arrays) -> Weights:
+    """Returns the edit weights that a flora's medians were found by."""
     return Weights(*stored(arrays, "medians.weights", 3).tolist())
 
 
 def trained_count(arrays: Arrays) -> int:
-    """How many of a flora's species were trained rather than taught. They come first."""
+    """Returns how many of a flora's species were trained rather than taught. They come first."""
     count = int(stored(arrays, "medians.trained", 1)[0])
     if count < 1:
         raise corrupt_flora_error("medians.trained")
@@ -58,13 +60,13 @@ def trained_count(arrays: Arrays) -> int:
 
 
 def median_scorer(arrays: Arrays) -> Scorer:
-    """Scores each species by minus the edit distance to its median, from -1 to 0."""
+    """Returns a scorer that gives minus the edit distance to each median, from -1 to 0."""
     bank = SequenceBank(read_medians(arrays), read_weights(arrays))
     return lambda description: -bank.distances(description[MARGIN.name])[None]
 
 
 def teach_medians(arrays: Arrays, lesson: TaughtLeaves) -> Arrays:
-    """The medians' arrays that a lesson changes.
+    """Returns the medians' arrays that a lesson changes.
 
     Only a taught species' median moves: in a flora of release 1.0, `fused` measures every leaf
     against the trained ones.

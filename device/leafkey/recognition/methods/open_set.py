@@ -1,4 +1,4 @@
-"""From cosines to a log-likelihood for each species, and for each kind of plant that is none.
+"""Open-set scoring: a log-likelihood for each species, and for each kind of plant that is none.
 
 The kinds are another species of each genus, another conifer, and another plant. Each score is a
 weighted sum of the terms below, and the weights are fitted on held-out trees and species.
@@ -25,7 +25,7 @@ from leafkey.recognition.methods.method import (
 )
 
 SOFTNESS = 12.0
-"""Of a soft maximum over cosines: one that is lower by 1/12 counts 1/e as much."""
+"""The inverse temperature of a soft maximum: a cosine that is 1/12 lower counts 1/e as much."""
 UNKEYED = "-"
 """A flora stores this in place of the name of an outsider that the key lacks."""
 _MOST_COUNTED = 255
@@ -36,9 +36,9 @@ class _Term(IntEnum):
     CONIFER_ODDS = auto()
     GENUS = auto()
     GENUS_COSINE = auto()
-    """The soft maximum over its species and outsiders."""
+    """The soft maximum of the cosines of a genus's species and outsiders."""
     GENUS_BEST_COSINE = auto()
-    """Of any species. A leaf that fits one well is seldom another's unknown relative."""
+    """The best cosine of any species. A leaf that fits one is seldom another's relative."""
     OTHER = auto()
     OTHER_BEST_COSINE = auto()
     OTHER_CONIFER = auto()
@@ -46,12 +46,12 @@ class _Term(IntEnum):
     SPECIES_RELATIVES = auto()
     """How much better than a species its genus fits."""
     SPECIES_FEW_LEAVES = auto()
-    """The mean of very few leaves is noisy, so its own species fits it less well."""
+    """One over its number of leaves. The mean of very few is noisy, and so fits less well."""
     SPECIES_FEW_TREES = auto()
     GENUS_MEMBERS = auto()
-    """Their logarithm, since a soft maximum over many is high by chance."""
+    """The logarithm of their number, since a soft maximum over many is high by chance."""
     GENUS_UNLISTED = auto()
-    """The same of its species that the table of trees has and the flora lacks."""
+    """The logarithm of the number of its species that the table has and the flora lacks."""
 
 
 _FIRST_TERMS = _Term.SPECIES_RELATIVES
@@ -63,13 +63,13 @@ class Measured(NamedTuple):
     """What the terms are made from, with a row for each leaf."""
 
     cosines: Floats
-    """For each species, then each outsider."""
+    """The cosine to each species, and then to each outsider."""
     conifer_odds: Floats | None
-    """None if the flora has seen too few conifers."""
+    """The log odds of a conifer, or None if the flora has seen too few conifers."""
 
 
 def fit_genera(examples: Examples) -> Arrays:
-    """The genus of each species and outsider, and what the terms need to know of each."""
+    """Returns the genus of each species and outsider, and what the terms need to know of each."""
     count, (genera, members) = (
         examples.listed_count,
         np.unique(examples.genera, return_inverse=True),
@@ -96,7 +96,7 @@ def fit_genera(examples: Examples) -> Arrays:
 
 
 def teach_genera(arrays: Arrays, lesson: TaughtLeaves, conifer_odds: Floats | None) -> Arrays:
-    """The arrays that a lesson changes. Whether a new species is a conifer goes by its leaves."""
+    """Returns the arrays that a lesson changes. A new species is a conifer if it looks like one."""
     changed, conifers = {}, arrays["genera.conifer_species"]
     is_new = lesson.species == len(conifers)
     if is_new:
@@ -171,7 +171,7 @@ class OpenSet:
         )
 
     def terms(self, leaves: Measured) -> Floats:
-        """By leaf, term and outcome."""
+        """Returns the terms' values, by leaf, term and outcome."""
         count, trained, cosines = self.species_count, self._trained, leaves.cosines
         # Taught species lie between the trained ones and the outsiders, and have no genus here.
         members = np.concatenate((cosines[:, :trained], cosines[:, count:]), axis=1)
@@ -200,7 +200,7 @@ class OpenSet:
 
 
 def unknown_kinds(arrays: Arrays, method: str) -> list[str]:
-    """What a method tells apart among the plants that it cannot name, in the order of `Scores`."""
+    """Returns the kinds of unknown plant that a method tells apart, in the order of `Scores`."""
     if method != "fused" or "genera.names" not in arrays:
         return [OTHER_TREE]
     return [*_lines(arrays, "genera.names"), OTHER_CONIFER, OTHER_TREE]

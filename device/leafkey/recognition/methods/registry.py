@@ -30,13 +30,13 @@ _METHODS = {
 }
 METHOD_NAMES = tuple(_METHODS)
 BUILT_IN = ("fused", "margin", "folia", "lms-median")
-"""What `leafkey train` puts in a flora unless it is told otherwise."""
+"""The methods that `leafkey train` puts in a flora by default."""
 DEEP = "deep"
-"""Unlike the rest, it can be kept beside a flora, and learns taught leaves as it is loaded."""
+"""The one method that can be kept beside a flora, and learns taught leaves as it is loaded."""
 
 
 def method_named(name: str) -> Method:
-    """The method of one of `METHOD_NAMES`. Raises `UsageError` for any other name."""
+    """Returns the method of one of `METHOD_NAMES`. Raises `UsageError` for any other name."""
     if name not in _METHODS:
         raise UsageError(f"there is no method {name!r}; choose from {', '.join(_METHODS)}")
     module, attribute = _METHODS[name].split(":")

@@ -14,8 +14,8 @@ from leafkey.apps.handheld.views.dialogues import Choice, Choices
 from leafkey.apps.handheld.views.view import Back, Destination, Home, Task, View
 from leafkey.apps.handheld.views.viewfinder import Viewfinder
 from leafkey.apps.handheld.workers import Lane
-from leafkey.botany.characters import REGIONS
 from leafkey.core.language import _, default_language, languages, set_default_language
+from leafkey.core.regions import REGIONS
 
 QUARTER_TURN = 90
 

@@ -11,12 +11,12 @@ CODES = 512
 SCALES = (1, 2, 3, 4)
 PATCH_SCALES = (1, 2)
 PATCH_STEP = 8
-"""In pixels. A patch is two steps wide."""
+"""The step between patches, in pixels. A patch is two steps wide."""
 _RING = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0))
 
 
 def block_codes(channel: Integers, scale: int) -> Integers:
-    """Nine bits for each place where 3 x 3 blocks of `scale` pixels fit in the picture.
+    """Returns nine bits for each place where 3 x 3 blocks of `scale` pixels fit in the picture.
 
     Eight say which neighbours, clockwise from the top left, are as bright as the central block.
     The ninth says whether their mean is.
@@ -33,7 +33,7 @@ def block_codes(channel: Integers, scale: int) -> Integers:
 
 
 def dense_patches(grey: Integers) -> Floats:
-    """By row and column of patches: the roots of their shares of each code, at each scale."""
+    """Returns the root of each code's share at each scale, by row and column of patches."""
     rows, columns = ((length - 3 * max(PATCH_SCALES)) // PATCH_STEP for length in grey.shape)
     down, across = (np.arange(count * PATCH_STEP) // PATCH_STEP for count in (rows, columns))
     places = (down[:, None] * columns + across) * CODES

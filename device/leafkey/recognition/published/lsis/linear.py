@@ -19,25 +19,26 @@ from leafkey.recognition.methods.method import Arrays, Classifier, Examples, sto
 from leafkey.vision.descriptors.description import Description
 
 _BLOCK = 4096
-"""Values that are turned from bytes into floats at a time, to bound the memory."""
+"""How many values are turned from bytes into floats at a time, to bound the memory."""
 _USUAL = (6.0, -2.0)
 
 Scaling: TypeAlias = Callable[[Floats], tuple[Floats, Floats]]
-"""From training values, a row a picture, to each column's origin and gain."""
+"""A function from training values, with a row a picture, to each column's origin and gain."""
 
 
 def to_unit_range(values: Floats) -> tuple[Floats, Floats]:
-    """The paper's: each value spans -1 to 1. One that never varies is dropped."""
+    """Returns the paper's scaling, in which each value spans -1 to 1, or is 0 if it is constant."""
     low, high = values.min(axis=0), values.max(axis=0)
     return (low + high) / 2, 2 * (high > low) / np.maximum(high - low, 1e-6)
 
 
 def centred(values: Floats) -> tuple[Floats, Floats]:
+    """Returns the scaling that only takes each value's mean away."""
     return values.mean(axis=0), np.ones(values.shape[1], np.float32)
 
 
 def solve_duals(gram: Floats, species: Integers, cost: float) -> tuple[Floats, Floats]:
-    """Each species' coefficient for each picture, and its bias."""
+    """Returns each species' coefficient for each picture, and its bias."""
     # The squared hinge loss is a hard margin on a kernel with 1 / 2C added to its diagonal.
     kernel = gram + np.eye(len(gram)) / (2 * cost)
     duals, biases = np.zeros((species.max() + 1, len(gram)), np.float32), []
@@ -51,14 +52,16 @@ def solve_duals(gram: Floats, species: Integers, cost: float) -> tuple[Floats, F
 
 @dataclass(frozen=True)
 class LinearModel:
+    """A way to fit linear SVMs to rows of bytes, and to load them as a classifier."""
+
     name: str
     power: int
-    """Of the stored bytes, which are roots: 2 gives the histograms back."""
+    """The power to which the stored bytes are raised. They are roots, so 2 gives histograms."""
     scaling: Scaling
     cost: float
 
     def fit(self, rows: Sequence[Integers], examples: Examples) -> Arrays:
-        """The model of `rows`, which has one for each example."""
+        """Returns the model of `rows`, which has one for each example."""
         gram = np.zeros((len(rows), len(rows)), np.float32)
         inputs = []
         for block in self._blocks(rows):
@@ -85,7 +88,7 @@ class LinearModel:
         }
 
     def load(self, arrays: Arrays, row_of: Callable[[Description], Integers]) -> Classifier:
-        """The classifier that the fitted arrays make."""
+        """Returns the classifier that the fitted arrays make."""
         origin, gain = stored(arrays, f"{self.name}.inputs", 2, None)
         weights = stored(arrays, f"{self.name}.weights", None, len(gain)).astype(np.float32)
         biases = stored(arrays, f"{self.name}.biases", len(weights))

@@ -11,21 +11,21 @@ from leafkey.vision.descriptors.description import Descriptor, Subject
 
 SIZES = (3, 5, 7, 9)
 _FREQUENCIES = np.array([(1, 0), (0, 1), (1, 1), (1, -1)])
-"""Along x and y, in cycles a window."""
+"""The four frequencies along x and y, in cycles a window."""
 _NEIGHBOUR_CORRELATION = 0.9
 _ZERO = -2e-3
-"""On a flat ground a response is zero but for rounding, which must not decide its sign."""
+"""The threshold of a response. On a flat ground it is zero, and rounding must not decide."""
 
 
 def fourier_filters(size: int) -> Floats:
-    """Eight rows that weigh a window's pixels: Re and Im of equation 4, at each frequency."""
+    """Returns eight filters for a window: Re and Im of equation 4, at each frequency."""
     down, across = np.indices((size, size)).reshape(2, -1) - size // 2
     waves = np.exp(2j * np.pi * (_FREQUENCIES @ (across, down)) / size)
     return np.stack((waves.real, waves.imag), axis=1).reshape(8, -1)
 
 
 def decorrelation(size: int) -> Floats:
-    """The rotation that makes the responses independent, if correlation decays with distance."""
+    """Returns the rotation that decorrelates the responses, if correlation fades with distance."""
     pixels = np.indices((size, size)).reshape(2, -1).T
     correlation = _NEIGHBOUR_CORRELATION ** np.linalg.norm(pixels - pixels[:, None], axis=2)
     # Symmetry repeats eigenvalues and leaves signs open. Settle both, or machines would disagree.
@@ -37,7 +37,7 @@ def decorrelation(size: int) -> Floats:
 
 @cache
 def _separable_form(size: int) -> tuple[list[tuple[Floats, Floats]], Floats]:
-    """Eight filters that run along rows and then columns, and how to mix them into LPQ's."""
+    """Returns eight separable filters, and the matrix that mixes them into LPQ's."""
     angles = 2 * np.pi * (np.arange(size) - size // 2) / size
     waves = (np.ones(size), np.cos(angles), np.sin(angles))
     pairs = [(across, down) for across in waves for down in waves][1:]
@@ -47,7 +47,7 @@ def _separable_form(size: int) -> tuple[list[tuple[Floats, Floats]], Floats]:
 
 
 def phase_codes(channel: Integers, size: int) -> Integers:
-    """A byte for each pixel whose window lies within the picture."""
+    """Returns a byte for each pixel whose window lies within the picture."""
     pairs, mix = _separable_form(size)
     levels = channel.astype(np.float32) - 128
     responses = np.empty((8, *levels.shape), np.float32)

@@ -5,9 +5,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from leafkey.core.errors import FloraError
 from leafkey.recognition.methods.calibration import log_softmax
-from leafkey.recognition.methods.method import Arrays, Classifier, Examples, Method, Scores
+from leafkey.recognition.methods.method import (
+    Arrays,
+    Classifier,
+    Examples,
+    Method,
+    Scores,
+    corrupt_flora_error,
+)
 from leafkey.recognition.published.lsis import ilbp, lpq
 from leafkey.recognition.published.lsis.linear import LinearModel, centred, to_unit_range
 from leafkey.recognition.published.lsis.sparse import encoder, fit_dictionary
@@ -17,7 +23,7 @@ _SPARSE_MODEL = LinearModel("scspm", power=2, scaling=centred, cost=10)
 
 
 def _fitted_once(fit: Callable[[Examples], Arrays]) -> Callable[[Examples], Arrays]:
-    """Fitted beside its parts on the same examples, the fusion costs nothing more."""
+    """Returns `fit` with its results remembered, so that the fusion of fitted parts is free."""
     models: WeakKeyDictionary[Examples, Arrays] = WeakKeyDictionary()
 
     def remembering(examples: Examples) -> Arrays:
@@ -62,7 +68,7 @@ def _fit_fusion(examples: Examples) -> Arrays:
 def _load_fusion(arrays: Arrays) -> Classifier:
     classifiers = [part.load(arrays) for part in _PARTS]
     if len({len(arrays[f"{part.name}.biases"]) for part in _PARTS}) > 1:
-        raise FloraError("the flora's lsis-fusion is damaged; copy or train it again")
+        raise corrupt_flora_error("lsis-fusion")
 
     def classifier(description: Description) -> Scores:
         posteriors = log_softmax(

@@ -14,11 +14,12 @@ from leafkey.core.arrays import Floats, Integers, Picture
 ROWS, COLUMNS = 8, 4
 WINDOWS = 1 + (ROWS - 1) * (COLUMNS - 1)
 SIDE = 256
-"""Pictures are scaled to this length before they are read."""
+"""The length in pixels to which pictures are scaled before they are read."""
 _NARROWEST = 64
 
 
 def at_working_size(picture: Picture) -> Picture:
+    """Returns the picture scaled to a longer side of `SIDE` pixels."""
     zoom = SIDE / max(picture.shape)
     height, width = (max(_NARROWEST, round(length * zoom)) for length in picture.shape[:2])
     blend = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
@@ -26,13 +27,13 @@ def at_working_size(picture: Picture) -> Picture:
 
 
 def cell_numbers(height: int, width: int) -> Integers:
-    """The cell of the grid in which each element of such an array lies."""
+    """Returns the cell of the grid in which each element of such an array lies."""
     rows, columns = np.arange(height) * ROWS // height, np.arange(width) * COLUMNS // width
     return rows[:, None] * COLUMNS + columns
 
 
 def pool(cells: Floats, combine: np.ufunc) -> Floats:
-    """From a row for each cell to one for each window, of unit length."""
+    """Returns a row of unit length for each window, from a row for each cell."""
     grid = cells.reshape(ROWS, COLUMNS, -1)
     tall = combine(grid[:-1], grid[1:])
     windows = combine(tall[:, :-1], tall[:, 1:]).reshape(WINDOWS - 1, -1)
@@ -42,7 +43,7 @@ def pool(cells: Floats, combine: np.ufunc) -> Floats:
 
 
 def histograms(code_maps: Iterable[Integers], codes: int) -> Integers:
-    """The histogram of each map in each window, end to end, as bytes."""
+    """Returns the histogram of each map in each window, end to end, as bytes."""
     pyramids = []
     for code_map in code_maps:
         places = cell_numbers(*code_map.shape) * codes + code_map
@@ -52,6 +53,6 @@ def histograms(code_maps: Iterable[Integers], codes: int) -> Integers:
 
 
 def as_bytes(shares: Floats) -> Integers:
-    """255 times the root of each: most are small, and need the finer steps."""
+    """Returns 255 times the root of each share, since most are small and need the finer steps."""
     codes: Integers = np.rint(255 * np.sqrt(shares)).astype(np.uint8)
     return codes

@@ -17,12 +17,12 @@ PENALTY = 0.2
 _AXES = 96
 _STEPS = 12
 _PICTURES, _PATCHES = 400, 8000
-"""How many of each the dictionary is learnt from, at most."""
+"""The most pictures and patches that the dictionary is learnt from."""
 _BATCH, _SWEEPS = 512, 8
 
 
 def sparse_codes(patches: Floats, atoms: Floats, overlaps: Floats, steps: int = _STEPS) -> Floats:
-    """The non-negative lasso, by greedy coordinate descent on all the patches at once.
+    """Returns the non-negative lasso, by greedy coordinate descent on all the patches at once.
 
     `overlaps` is `atoms @ atoms.T`, and the atoms have unit length.
     """
@@ -45,6 +45,7 @@ def sparse_codes(patches: Floats, atoms: Floats, overlaps: Floats, steps: int = 
 
 
 def fit_dictionary(greys: Sequence[Integers]) -> Arrays:
+    """Returns a dictionary of atoms for the pictures' patches, with the axes that reduce them."""
     rng = np.random.default_rng(0)
     chosen = rng.permutation(len(greys))[:_PICTURES]
     grids = (dense_patches(greys[at]) for at in chosen)
@@ -77,7 +78,7 @@ def fit_dictionary(greys: Sequence[Integers]) -> Arrays:
 
 
 def encoder(arrays: Arrays) -> Callable[[Integers], Integers]:
-    """From a grey picture to each atom's strongest use in each window, as bytes."""
+    """Returns a function from a grey picture to each atom's strongest use in each window."""
     axes = stored(arrays, "scspm.axes", len(PATCH_SCALES) * CODES, None).astype(np.float32)
     origin = stored(arrays, "scspm.centre", len(axes)) @ axes
     atoms = unit(stored(arrays, "scspm.atoms", None, axes.shape[1]))

@@ -10,9 +10,9 @@ from leafkey.vision.descriptors.signals import joined
 from leafkey.vision.descriptors.teeth import scale_space
 
 CURV_SIGMAS = (1, 4, 16, 64)
-"""In outline points."""
+"""The scales at which CURV smooths the outline, in points of it."""
 RADII = np.geomspace(0.02, 1, 25)
-"""Of HoCS's discs, as shares of the radius of a disc as large as the leaf."""
+"""The radii of HoCS's discs, as shares of the radius of a disc as large as the leaf."""
 BINS = 21
 CSSP_SIZE = 13
 _CENTRES = 256
@@ -21,7 +21,7 @@ _FLAT, _FLATNESS_SCALE = 0.1, 9
 
 
 def curvatures(curve: Curve, sigma: float) -> Floats:
-    """At each point of the smoothed curve, in turns a perimeter: a disc has 1 throughout."""
+    """Returns the smoothed curve's curvature at each point, in turns a perimeter: 1 for a disc."""
     eased = smooth(curve, sigma)
     steps = np.abs(shifted(eased, 1) - shifted(eased, -1)) / 2
     values: Floats = turning(eased, 1) / (steps + 1e-9) * perimeter(eased) / (2 * np.pi)
@@ -29,14 +29,16 @@ def curvatures(curve: Curve, sigma: float) -> Floats:
 
 
 def curvature_moments(curve: Curve) -> Floats:
-    """CURV. The signed mean is the same for every closed curve, so this takes the size's mean."""
+    """Returns CURV. It takes the magnitude's mean, since all closed curves share a signed mean."""
     rows = np.array([curvatures(curve, sigma) for sigma in CURV_SIGMAS])
     return joined(np.log1p(np.abs(rows).mean(axis=1)), np.log1p(rows.std(axis=1)))
 
 
 def tooth_parameters(symbols: Symbols, bends: Floats) -> Floats:
-    """CSSP: the shares of the outline that are convex, concave and flat; then for teeth and for
-    pits their number, and the mean and deviation of their sharpness and of their log size.
+    """Returns CSSP, which starts with the convex, concave and flat shares of the outline.
+
+    Then come, for teeth and for pits, their number, and the mean and deviation of their sharpness
+    and of their log size.
     """
     parts = [np.mean([bends > _FLAT, bends < -_FLAT, np.abs(bends) <= _FLAT], axis=1)]
     for sign in (1, -1):
@@ -50,7 +52,7 @@ def tooth_parameters(symbols: Symbols, bends: Floats) -> Floats:
 
 
 def disc_shares(curve: Curve, centres: Curve, radii: Floats) -> Floats:
-    """By radius and centre, the share of a disc that lies within the curve.
+    """Returns the share of a disc that lies within the curve, by radius and centre.
 
     Seen from the centre, each edge sweeps a triangle if it is inside the disc and a sector if not.
     Summing these needs no pixels, so the smallest disc is as exact as the largest.
@@ -72,7 +74,7 @@ def disc_shares(curve: Curve, centres: Curve, radii: Floats) -> Floats:
 
 
 def curvature_histograms(curve: Curve) -> Floats:
-    """HoCS, a row for each of `RADII`. Each share is split between the two nearest bins."""
+    """Returns HoCS, with a row for each of `RADII`. Each share is split between two bins."""
     centres = curve[:: len(curve) // _CENTRES]
     shares = disc_shares(curve, centres, RADII * np.sqrt(abs(area(curve)) / np.pi))
     offsets = shares[..., None].astype(np.float32) * (BINS - 1) - np.arange(BINS, dtype=np.float32)

@@ -13,13 +13,13 @@ POINTS = 20
 RINGS, SECTORS = 8, 8
 SIZE = POINTS * RINGS * SECTORS
 CORNERS = 120
-"""Of the polygon in which paths are found. All are counted in the contexts of `POINTS` of them."""
+"""How many corners the paths are found among. All count in the contexts of `POINTS` of them."""
 _NEAREST, _FARTHEST = 0.2, 2.2
 """The middles of the first and last rings, in mean inner distances."""
 
 
 def sight_lines(polygon: Curve) -> Integers:
-    """Which pairs of corners a straight line joins without leaving the polygon."""
+    """Returns which pairs of corners a straight line joins without leaving the polygon."""
     chords = (polygon - polygon[:, None]).astype(np.complex64)
     x, y = chords.real, chords.imag
     # sides[i, j, k]: whether corner k is to the right of the line from i to j.
@@ -40,8 +40,9 @@ def sight_lines(polygon: Curve) -> Integers:
 
 
 def inner_paths(polygon: Curve) -> tuple[Floats, Floats]:
-    """For the shortest path from each corner to each other: its length, and the angle from the
-    tangent at which it sets out.
+    """Returns the length of the shortest inner path between each two corners, and its angle.
+
+    The angle is in radians from the tangent, where the path sets out.
     """
     lengths = np.abs(polygon - polygon[:, None]) + 1e-6
     distances, previous = floyd_warshall(lengths * sight_lines(polygon), return_predecessors=True)
@@ -52,7 +53,7 @@ def inner_paths(polygon: Curve) -> tuple[Floats, Floats]:
 
 
 def shape_contexts(curve: Curve) -> Floats:
-    """By point, ring and sector. Each corner is split between the nearest rings and sectors.
+    """Returns the histograms by point, ring and sector, with each corner split between bins.
 
     Paths set out into the leaf, so the sectors span half a turn.
     """
@@ -69,16 +70,17 @@ def shape_contexts(curve: Curve) -> Floats:
 
 
 def alignments(contexts: Floats) -> Floats:
-    """A row for each point from which the outline could start, either way round."""
+    """Returns a row for each point from which the outline could start, either way round."""
     grid = contexts.reshape(POINTS, RINGS, SECTORS)
     orders = (np.arange(POINTS) + np.arange(POINTS)[:, None]) % POINTS
     return np.concatenate((grid[orders], grid[-orders, :, ::-1])).reshape(2 * POINTS, -1)
 
 
 def loose_matcher(known: Floats) -> Callable[[Floats], Floats]:
-    """From a leaf's contexts to its squared distance from each row of `known`, at the best
-    alignment. Each point may pair with the one before or after its own, since teeth and bites
-    move the points of one leaf along the outline.
+    """Returns a function from a leaf's contexts to its least squared distance to each known row.
+
+    Each point may pair with the one before or after its own, since teeth and bites move the points
+    of one leaf along the outline.
     """
     by_point = known.reshape(-1, POINTS, RINGS * SECTORS).transpose(1, 2, 0).copy()
     points = np.arange(POINTS)

@@ -36,7 +36,7 @@ def _keep_margins(examples: Examples) -> Arrays:
 
 
 def _kept_margins(arrays: Arrays) -> tuple[tuple[Symbols, ...], SequenceBank, Integers]:
-    """The margins in order of species, a bank of them, and where each species starts."""
+    """Returns the margins in order of species, a bank of them, and where each species starts."""
     margins = unpack_sequences(
         {name.removeprefix("margins."): arrays[name] for name in arrays if "margins." in name}
     )
@@ -50,7 +50,7 @@ def _nearest(arrays: Arrays) -> Scorer:
 
 
 def neighbour_votes(distances: Floats, starts: Integers) -> Floats:
-    """Each species' number among the nearest leaves, less the distance to its nearest.
+    """Returns each species' number among the nearest leaves, less the distance to its nearest.
 
     A distance is at most 1, so it only orders the species that have as many votes.
     """
@@ -66,7 +66,7 @@ def _neighbours(arrays: Arrays) -> Scorer:
 
 
 def similarity(distances: Floats) -> Floats:
-    """The kernel. Normalising crowds most distances together, and the power spreads them again.
+    """Returns the SVM's kernel. Normalising crowds distances together, and the power parts them.
 
     It is not quite positive definite, which libsvm's solver allows.
     """
@@ -74,8 +74,8 @@ def similarity(distances: Floats) -> Floats:
     return kernel
 
 
-def fit_duels(gram: Floats, species: Integers) -> tuple[Floats, Floats]:
-    """An SVM for each pair of species: by leaf and rival its coefficient, and by pair the bias.
+def fit_one_against_one(gram: Floats, species: Integers) -> tuple[Floats, Floats]:
+    """Returns an SVM for each two species: coefficients by leaf and species, and biases by pair.
 
     Both are signed so that a positive sum is a vote for the first species of the two.
     """
@@ -92,21 +92,21 @@ def fit_duels(gram: Floats, species: Integers) -> tuple[Floats, Floats]:
     return duals.astype(np.float32), (biases - biases.T).astype(np.float32)
 
 
-def duel_votes(duals: Floats, biases: Floats, species: Integers) -> Callable[[Floats], Floats]:
-    """From a leaf's kernel values to the share of its duels that each species wins."""
+def pairwise_votes(duals: Floats, biases: Floats, species: Integers) -> Callable[[Floats], Floats]:
+    """Returns a function from a leaf's kernel values to each species' share of pairwise wins."""
     order = np.argsort(species, kind="stable")
     starts, duals = np.searchsorted(species[order], np.arange(len(biases))), duals[order]
 
     def votes(kernel: Floats) -> Floats:
-        pulls = np.add.reduceat(duals * kernel[order, None], starts)
-        shares: Floats = (pulls - pulls.T + biases > 0).sum(axis=1) / (len(biases) - 1)
+        sums = np.add.reduceat(duals * kernel[order, None], starts)
+        shares: Floats = (sums - sums.T + biases > 0).sum(axis=1) / (len(biases) - 1)
         return shares
 
     return votes
 
 
 def _fit_and_vote(gram: Floats, species: Integers, tried: Floats) -> Floats:
-    return np.array(list(map(duel_votes(*fit_duels(gram, species), species), tried)))
+    return np.array(list(map(pairwise_votes(*fit_one_against_one(gram, species), species), tried)))
 
 
 def _fit_svm(examples: Examples) -> Arrays:
@@ -116,7 +116,7 @@ def _fit_svm(examples: Examples) -> Arrays:
     places = np.argsort(np.argsort(examples.species, kind="stable"))
     gram = similarity(np.array([bank.distances(margin) for margin in margins]))
     gram = (gram + gram.T) / 2
-    duals, biases = fit_duels(gram, np.sort(examples.species))
+    duals, biases = fit_one_against_one(gram, np.sort(examples.species))
     trials = kernel_trials(examples, gram[np.ix_(places, places)], _fit_and_vote)
     return {
         **kept,
@@ -128,7 +128,7 @@ def _fit_svm(examples: Examples) -> Arrays:
 
 def _load_svm(arrays: Arrays) -> Classifier:
     margins, bank, starts = _kept_margins(arrays)
-    votes = duel_votes(
+    votes = pairwise_votes(
         stored(arrays, "lms-ksvm.duals", len(margins), len(starts)),
         stored(arrays, "lms-ksvm.biases", len(starts), len(starts)),
         np.searchsorted(starts, np.arange(len(margins)), "right") - 1,

@@ -1,6 +1,4 @@
-"""The margin paper's ways of ranking species from a vector: by a Gaussian or an average for each
-species, or by each species' nearest leaf.
-"""
+"""The margin paper's ways to rank species from a vector: a Gaussian, a mean or a nearest leaf."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafkey.core.arrays import Floats, Integers
-from leafkey.core.errors import FloraError
 from leafkey.recognition.methods.calibration import Scorer, calibrate, calibrated
 from leafkey.recognition.methods.folia import surface_distances
-from leafkey.recognition.methods.method import Arrays, Examples, Method, stored
+from leafkey.recognition.methods.method import Arrays, Examples, Method, corrupt_flora_error, stored
 from leafkey.vision.descriptors.description import Description, Descriptor
 
 
@@ -22,6 +19,8 @@ def calibrated_method(
     scorer: Callable[[Arrays], Scorer],
     usual: tuple[float, float],
 ) -> Method:
+    """Returns a method that is fitted to the original pictures, with its scores calibrated."""
+
     def fit_calibrated(examples: Examples) -> Arrays:
         examples = examples.where(examples.originals)
         return {**fit(examples), f"{name}.calibration": calibrate(examples, fit, scorer, usual)}
@@ -35,26 +34,27 @@ def calibrated_method(
 
 
 def by_species(values: Floats, species: Integers) -> list[Floats]:
+    """Returns the rows of each species in turn."""
     return [values[species == each] for each in range(species.max() + 1)]
 
 
 def group_starts(arrays: Arrays, name: str, members: int) -> Integers:
-    """Where each species begins among stored leaves, from how many leaves each has."""
+    """Returns where each species begins among stored leaves, from how many leaves each has."""
     counts = stored(arrays, name, None).astype(np.intp)
     if counts.min() < 1 or counts.sum() != members:
-        raise FloraError(f"the flora's {name} is damaged; copy or train it again")
+        raise corrupt_flora_error(name)
     starts: Integers = counts.cumsum() - counts
     return starts
 
 
 def _usual_spreads(groups: list[Floats]) -> Floats:
-    """Within a species. Unlike values can be added once each is divided by its own."""
+    """Returns each value's standard deviation within a species, by which unlike ones are scaled."""
     spreads: Floats = np.sqrt(np.mean([group.var(axis=0) for group in groups], axis=0)) + 1e-3
     return spreads
 
 
 def gaussian_method(descriptor: Descriptor, size: int, usual: tuple[float, float]) -> Method:
-    """Ranks by the distance to the surface of each species' ellipsoid."""
+    """Returns a method that ranks by the distance to the surface of each species' ellipsoid."""
     name = descriptor.name
 
     def fit(examples: Examples) -> Arrays:
@@ -81,15 +81,17 @@ class Space:
     descriptor: Descriptor
     size: int
     alignments: Callable[[Floats], Floats] = np.atleast_2d
-    """A row for each way in which a vector may be read."""
+    """A function that gives a row for each way in which a vector may be read."""
     of_unlike_values: bool = False
     matcher: Callable[[Floats], Callable[[Floats], Floats]] | None = None
-    """Gives the squared distances to stored vectors, in place of the rigid ones."""
+    """A function that gives squared distances to stored vectors, in place of the rigid ones."""
 
     def average_method(self, usual: tuple[float, float]) -> Method:
+        """Returns a method that ranks by the distance to each species' average."""
         return self._method(self.descriptor.name, lambda group: self.average(group)[None], usual)
 
     def matching_method(self, usual: tuple[float, float]) -> Method:
+        """Returns a method that ranks by the distance to each species' nearest leaf."""
         return self._method(f"{self.descriptor.name}-matching", lambda group: group, usual)
 
     def _rigid_matcher(self, known: Floats) -> Callable[[Floats], Floats]:
@@ -103,7 +105,7 @@ class Space:
         return distances
 
     def average(self, group: Floats) -> Floats:
-        """Each member is turned to fit a first average, and they are averaged again."""
+        """Returns the mean of some vectors, after each is turned to fit a first mean."""
         rough = group.mean(axis=0)
         turned = [ways[(ways @ rough).argmax()] for ways in map(self.alignments, group)]
         mean: Floats = np.mean(turned, axis=0)

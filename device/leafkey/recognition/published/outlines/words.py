@@ -16,14 +16,16 @@ from leafkey.vision.descriptors.description import Descriptor, Subject
 WORDS = 1000
 _SIDE, _ROOM = 320, 32
 _MOST_KEYPOINTS = 40_000
-"""That the vocabulary is learnt from."""
+"""The most keypoints that the vocabulary is learnt from."""
 _SPOTS = 64
 _SIZES = (4, 12)
 
 
 def silhouette_features(outline: Points) -> Integers:
-    """128 bytes for each keypoint. They are spaced along the outline and turned to follow it,
-    which ranks species better than the points that SIFT's own detector finds on a silhouette.
+    """Returns a SIFT descriptor of 128 bytes for each keypoint.
+
+    The keypoints are spaced along the outline and turned to follow it, which ranks species better
+    than the points that SIFT's own detector finds on a silhouette.
     """
     placed = (outline - outline.min(axis=0)) * _SIDE / np.ptp(outline, axis=0).max() + _ROOM
     width, height = placed.max(axis=0).astype(int) + _ROOM
@@ -40,6 +42,7 @@ def silhouette_features(outline: Points) -> Integers:
 
 
 def fit_vocabulary(features: Sequence[Integers]) -> Integers:
+    """Returns the visual words, by k-means over a sample of the features."""
     pool = np.unique(np.concatenate(features), axis=0)
     sample = np.random.default_rng(0).permutation(pool)[:_MOST_KEYPOINTS].astype(np.float32)
     count = min(WORDS, len(sample) // 10 + 1)
@@ -49,7 +52,7 @@ def fit_vocabulary(features: Sequence[Integers]) -> Integers:
 
 
 def word_counter(vocabulary: Integers) -> Callable[[Integers], Floats]:
-    """From a leaf's features to the root of the share of them that is nearest to each word."""
+    """Returns a function from a leaf's features to the root of each word's share of them."""
     words = vocabulary.astype(np.float32)
     halves = (words**2).sum(axis=1) / 2
 
