@@ -20,7 +20,7 @@ from uuid import uuid4
 
 from leafkey.storage.checksums import decoded, encoded
 from leafkey.storage.library import FloraLibrary, Lesson
-from leafkey.storage.library import library as library_module
+from leafkey.storage.library import in_use as library_module
 from leafkey.vision.picture import read_picture
 
 CAP_BYTES = 350 * 10**6

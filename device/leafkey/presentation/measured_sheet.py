@@ -61,7 +61,7 @@ def draw_measured(sheet: Sheet, anatomies: Sequence[Anatomy]) -> Image.Image:
 
 
 class _Drawing:
-    """Smooth lines over a zoomed copy of the sheet, given in the sheet's pixels."""
+    """A zoomed copy of the sheet, on which lines are drawn from the sheet's own pixels."""
 
     def __init__(self, pixels: np.ndarray, zoom: float) -> None:
         self.pixels, self.zoom = pixels, zooming(zoom, zoom)

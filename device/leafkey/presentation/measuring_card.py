@@ -12,7 +12,7 @@ from leafkey.vision.measuring.card import LEGEND, MARKERS, marker_pixels
 FileKind: TypeAlias = Literal["pdf", "png"]
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
-"""The width and the height, in millimetres."""
+"""Each paper's width and height, in millimetres."""
 _PIXELS_PER_MM = {"pdf": 20, "png": 10}
 _RULER_MM = 100
 
@@ -57,7 +57,7 @@ def draw_card(paper: str, pixels_per_mm: int) -> Image.Image:
 
 
 def _ask_for_actual_size(file: io.BytesIO) -> None:
-    """Print dialogues shrink a page to fit by default, which would put areas out by a tenth."""
+    """Marks a PDF for printing unscaled. Shrunk to fit, it would put areas out by a tenth."""
     with PdfParser.PdfParser(f=file) as pdf:
         pdf.start_writing()
         file.write(b"\n")

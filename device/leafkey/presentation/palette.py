@@ -28,7 +28,7 @@ VEIN: Colour = (52, 96, 52)
 TOOTH: Colour = (214, 72, 0)
 PIT: Colour = (0, 92, 190)
 LIVE_OUTLINE: Colour = (255, 214, 0)
-"""Drawn over the camera's picture."""
+"""The colour of an outline that is drawn over the camera's picture."""
 GUIDE_BLADES: tuple[Colour, ...] = (
     (143, 191, 106),
     (125, 181, 111),
@@ -36,7 +36,7 @@ GUIDE_BLADES: tuple[Colour, ...] = (
     (111, 174, 122),
     (151, 194, 124),
 )
-"""For variety alone among the leaves of one page: a flora does not record colour."""
+"""The greens of the guide's leaves. They are only for variety: a flora records no colour."""
 GUIDE_EDGE: Colour = (35, 73, 47)
 """The outline of those leaves."""
 
@@ -48,7 +48,7 @@ PLOT_SERIES: tuple[Colour, ...] = (
     (230, 159, 0),
     (85, 85, 85),
 )
-"""The middle four are from the Okabe-Ito set, which colour-blind readers can tell apart."""
+"""The colours of a plot's series. The middle four are Okabe-Ito's, for colour-blind readers."""
 
 
 def as_hex(colour: Colour) -> str:

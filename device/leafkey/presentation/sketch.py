@@ -14,6 +14,12 @@ from leafkey.core.arrays import Integers, Picture, Points
 from leafkey.presentation.palette import PAPER, Colour
 from leafkey.vision.leaf import Leaf
 
+_FRACTION_BITS = 4
+# OpenCV's finest line is over a pixel wide, so a smaller picture is drawn at twice its size.
+_SMALLEST_PLAIN = 400
+# OpenCV leaves two modules of white round a code, and the standard asks for four.
+EXTRA_BORDER = 2
+
 
 def fit_to_frame(points: Points, size: tuple[int, int], fill: float) -> Callable[[Points], Points]:
     """The scaling and shift that centre the points' bounding box in a frame.
@@ -43,11 +49,6 @@ class LeafPlacement:
         matrix = np.stack((across - origin, down - origin, origin), axis=1)
         source, border = self._leaf.picture, cv2.BORDER_REPLICATE
         return cv2.warpAffine(source, matrix, self._size, flags=interpolation, borderMode=border)
-
-
-_FRACTION_BITS = 4
-# OpenCV's finest line is over a pixel wide, so a smaller picture is drawn at twice its size.
-_SMALLEST_PLAIN = 400
 
 
 class Sketch:
@@ -96,10 +97,6 @@ class Sketch:
     def _fixed(self, points: Points) -> Integers:
         fixed: Integers = np.rint((points * self._zoom - 0.5) * 2**_FRACTION_BITS).astype(np.int32)
         return fixed
-
-
-# OpenCV leaves two modules of white round a code, and the standard asks for four.
-EXTRA_BORDER = 2
 
 
 @lru_cache(maxsize=4)

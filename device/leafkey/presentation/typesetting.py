@@ -1,9 +1,8 @@
 """The typeface (see fonts/OFL.txt), and fitting text to a space: wrap, shrink, and then cut.
 
-It covers the Latin alphabets of Europe, and has no arrows, ticks or other pictograms.
-
-At small sizes, one FreeType's hinting sets a line 8% wider than another's. So text is measured
-and drawn large and then reduced, and a screen is laid out alike on every system.
+The typeface covers the Latin alphabets of Europe, and has no arrows, ticks or other pictograms. At
+small sizes, one FreeType's hinting sets a line 8% wider than another's. So text is measured and
+drawn large and then reduced, and a screen is laid out alike on every system.
 """
 
 import math
@@ -17,6 +16,16 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from leafkey.presentation.palette import Colour
+
+LEADING = 1.15
+"""The distance from one baseline to the next, in ems."""
+ASCENT = 0.984
+"""The distance from the top of a line to its baseline, in ems, as the typeface gives it."""
+_SMALL_TEXT_PIXELS = 32
+"""The size of em below which text is oversampled twice as much."""
+# More than any screen holds, and a bound on the work that a runaway message can cause.
+MAX_CHARACTERS = 400
+DESIGN_SIZE = 1000
 
 
 def font_file(bold: bool = False, italic: bool = False) -> Path:
@@ -32,17 +41,6 @@ def font(size: int, bold: bool = False, italic: bool = False) -> ImageFont.FreeT
     # Pillow would prefer Raqm where that is installed, and set the same text differently.
     basic = ImageFont.Layout.BASIC
     return ImageFont.truetype(str(font_file(bold, italic)), size, layout_engine=basic)
-
-
-LEADING = 1.15
-"""From one baseline to the next, in ems."""
-ASCENT = 0.984
-"""From the top of a line to its baseline, in ems, as the typeface gives it."""
-_SMALL_TEXT_PIXELS = 32
-"""Text with a smaller em is oversampled twice as much."""
-# More than any screen holds, and a bound on the work that a runaway message can cause.
-MAX_CHARACTERS = 400
-DESIGN_SIZE = 1000
 
 
 @dataclass(frozen=True)

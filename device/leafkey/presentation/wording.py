@@ -53,13 +53,14 @@ def storage(size: int) -> str:
     """A number of bytes, such as "200 MB" or "1.5 GB"."""
     if size < 1e9:
         return _("{number} MB").format(number=f"{size / 1e6:.0f}")
-    return _("{number} GB").format(number=_to_a_tenth(size / 1e9))
+    return _("{number} GB").format(number=to_a_tenth(size / 1e9))
 
 
 def centimetres(millimetres: float) -> str:
     """A length, such as "7.2 cm"."""
-    return _("{count} cm").format(count=_to_a_tenth(millimetres / 10))
+    return _("{count} cm").format(count=to_a_tenth(millimetres / 10))
 
 
-def _to_a_tenth(number: float) -> str:
+def to_a_tenth(number: float) -> str:
+    """A number to one decimal place, with the decimal mark of the language in force."""
     return f"{number:.1f}".replace(".", pgettext("decimal mark", "."))

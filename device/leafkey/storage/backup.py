@@ -1,4 +1,4 @@
-"""A backup: one zip of everything that the user made. Settings and the password stay out.
+"""Writing a backup: one zip of everything that the user made, but no settings or password.
 
 With no journal it holds the flora library alone, which is how a flora is shared.
 """
@@ -127,7 +127,7 @@ def _sizes(journal: Journal | None, library: FloraLibrary) -> Iterator[tuple[str
 
 
 def _entries(journal: Journal | None, library: FloraLibrary) -> Iterator[Entry]:
-    """The manifest counts the files, since one flipped bit in a zip's directory can hide some."""
+    """The files of a backup. Its manifest counts them, since damage to a zip can hide some."""
     yield FINDS, _lines(journal)
     yield SURVEY_FILE, [encoded((journal and journal.survey) or Survey(""))]
     files = 2

@@ -43,14 +43,14 @@ def is_whole(jpeg: bytes, expected: str) -> bool:
 
 
 def content_of(path: Path) -> bytes:
-    """A file's bytes, or none if it cannot be read."""
+    """A file's bytes, which are empty if it cannot be read."""
     with suppress(OSError):
         return path.read_bytes()
     return b""
 
 
 def printable(text: str) -> str:
-    """The text without control characters."""
+    """The text without control characters, other than tabs and line feeds."""
     return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
@@ -86,11 +86,13 @@ def reader_of(kind: Any) -> Callable[[Any], Any]:
         return lambda items: {printable(key): inner[1](each) for key, each in items.items()}
     if isinstance(kind, type) and is_dataclass(kind):
         read = {name: reader_of(each) for name, each in get_type_hints(kind).items()}
-        return lambda fields: (
-            fields
-            if isinstance(fields, kind)
-            else kind(**{name: read[name](each) for name, each in fields.items()})
-        )
+
+        def read_fields(fields: Any) -> Any:
+            if type(fields) is kind:  # The caller has read this part already.
+                return fields
+            return kind(**{name: read[name](each) for name, each in fields.items()})
+
+        return read_fields
     if kind is int:
         return lambda value: int(bounded(value))
     return {str: printable, float: bounded, datetime: datetime.fromisoformat}.get(kind, kind)
@@ -116,11 +118,11 @@ class RecordFile(Generic[T]):
         return self._load()[1] is None
 
     def read(self) -> T:
-        """What it holds."""
+        """The record that the file holds, or the empty one."""
         return self._load()[1] or self._empty
 
     def write(self, record: T) -> None:
-        """Replaces what it holds, unless that is the same. A damaged file is set aside first."""
+        """Writes the record, if it differs. A damaged file is set aside first."""
         content, before = self._load()
         if before is None:
             with storage_errors(_("set {path} aside").format(path=self.path)):

@@ -67,8 +67,8 @@ def restore(journal: Journal | None, library: FloraLibrary, backup: Path | IO[by
                 photo_bytes += _room_needed(journal, archive, find) if journal else 0
             has_survey = SURVEY_FILE in archive.NameToInfo
             survey = decoded(Survey, archive.read(SURVEY_FILE)) if has_survey else Survey("")
-            shelved = (name for name in archive.namelist() if name.startswith(LIBRARY_PREFIX))
-            names = [name.removeprefix(LIBRARY_PREFIX) for name in shelved]
+            entries = (name for name in archive.namelist() if name.startswith(LIBRARY_PREFIX))
+            names = [name.removeprefix(LIBRARY_PREFIX) for name in entries]
             incoming = Incoming(names, lambda name: archive.read(LIBRARY_PREFIX + name))
         except _DAMAGE as error:
             refusal = _("the backup is damaged ({cause}); use another copy")
@@ -95,7 +95,7 @@ def _open(backup: Path | IO[bytes]) -> ZipFile:
 
 
 def _check_limits(archive: ZipFile) -> None:
-    """Goes by the declared sizes, which is safe because `zipfile` unpacks no more than those."""
+    """Raises if the declared sizes are past the limits. `zipfile` unpacks no more than those."""
     files = archive.infolist()
     if MANIFEST not in archive.namelist():
         raise JournalError(_("this zip is not a leafkey backup, or was repacked; use the original"))
@@ -106,6 +106,7 @@ def _check_limits(archive: ZipFile) -> None:
 
 
 def _check_content(archive: ZipFile) -> None:
+    """Raises if the backup is a newer release's, or a file of it is missing or damaged."""
     manifest = json.loads(archive.read(MANIFEST))
     if manifest["version"] > VERSION:
         raise JournalError(_("the backup was made by a newer leafkey; upgrade to restore it"))
@@ -130,7 +131,7 @@ def _finds(archive: ZipFile) -> Iterator[Find]:
 
 
 def _photo_entries(archive: ZipFile, find: Find) -> dict[int, str]:
-    """Those that the backup has, by number: the quota may have dropped some as it was made."""
+    """The names of those of a find's photos that the backup has, by number."""
     names = {number: photo_entry(find.uuid, number) for number in range(1, find.photo_count + 1)}
     return {number: name for number, name in names.items() if name in archive.NameToInfo}
 

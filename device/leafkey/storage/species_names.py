@@ -15,12 +15,12 @@ NAMES_FILE = "names.json"
 
 
 def provisional_name(number: int) -> str:
-    """The stand-in name with this number. It is stored, so it is the same in every language."""
+    """The provisional name with this number. It is stored, so it is the same in every language."""
     return f"Unnamed {number}"
 
 
 def provisional_number(name: str) -> int:
-    """The number in a stand-in name, or 0 for any other name."""
+    """The number in a provisional name, or 0 for any other name."""
     match = re.fullmatch(r"Unnamed ([0-9]{1,9})", name)
     return int(match[1]) if match else 0
 
@@ -30,13 +30,13 @@ class TaughtSpecies:
     """The lessons that the user gave of one tree, and its names."""
 
     id: str
-    """That of its first lesson. It never changes."""
+    """The id of its first lesson, which never changes."""
     flora: str
     name: str
     common_name: str = ""
-    """As the user typed it; empty if they gave none. It goes when the species does."""
+    """The common name that the user typed, or "". It is forgotten with the species."""
     lessons: tuple[str, ...] = ()
-    """Their ids."""
+    """The ids of its lessons."""
     former_name: str = ""
     """Its name before it was last renamed or, while it is `joined`, before it joined."""
     joined: bool = False
@@ -59,9 +59,9 @@ class Renaming:
     species_id: str
     new_name: str
     old_name: str = ""
-    """Finds that hold no living species' id go by this. Empty if another species shared it."""
+    """The name by which finds with no living species' id follow. Empty if it was shared."""
     flora_name: str = ""
-    """If set, only this flora's answers go by `old_name`: another may have been trained on it."""
+    """The only flora whose answers go by `old_name`, if set. Another may be trained on it."""
     given_too: bool = False
     """Whether the finds that a person had named were to follow."""
 
@@ -81,14 +81,14 @@ class Names:
 
     taught: tuple[TaughtSpecies, ...] = ()
     common_names: Mapping[str, str] = field(default_factory=dict)
-    """The owner's, for trained species, by their scientific names."""
+    """The owner's common names for trained species, by their scientific names."""
     renamings: tuple[Renaming, ...] = ()
     shown_common_names: Mapping[str, str] = field(default_factory=dict)
     """The present common name of each species whose common name has ever changed."""
 
     @cached_property
     def by_id(self) -> dict[str, TaughtSpecies]:
-        """The taught species."""
+        """The taught species by their ids."""
         return {species.id: species for species in self.taught}
 
     @property
@@ -98,20 +98,20 @@ class Names:
 
     @property
     def next_revision(self) -> int:
-        """Unix time, so that it still rises if this file is lost, unless the clock is behind."""
+        """The next renaming's number: Unix time, so that it rises even if this file is lost."""
         return max(self.revision + 1, int(time.time()))
 
-    def having(self, *changed: TaughtSpecies) -> "Names":
+    def with_species(self, *changed: TaughtSpecies) -> "Names":
         """These names, with some species added or in place of those of their ids."""
         by_id = self.by_id | {species.id: species for species in changed}
         return replace(self, taught=tuple(by_id.values()))
 
-    def calling(self, name: str, common_name: str = "") -> "Names":
+    def with_common_name(self, name: str, common_name: str = "") -> "Names":
         """These names, with the owner's common name for a trained species, or with none."""
         others = {key: value for key, value in self.common_names.items() if key != name}
         return replace(self, common_names=others | ({name: common_name} if common_name else {}))
 
-    def noting(self, renamings: Iterable[Renaming]) -> "Names":
+    def with_renamings(self, renamings: Iterable[Renaming]) -> "Names":
         """These names, with some more renamings, each once and in its place."""
         every = dict.fromkeys((*self.renamings, *renamings))
         return replace(self, renamings=tuple(sorted(every, key=lambda each: each.revision)))

@@ -1,4 +1,4 @@
-"""Files made a piece at a time, so that their size is no matter for the device's memory."""
+"""Writing files and zips a piece at a time, so that none has to fit in memory."""
 
 import time
 import zipfile
@@ -26,18 +26,20 @@ def write_output(path: Path, pieces: Iterable[bytes]) -> None:
 
 
 def write_stream(path: Path, pieces: Iterable[bytes]) -> None:
+    """Writes a file, whole or not at all."""
     with durable_file(path) as file:
         file.writelines(pieces)
 
 
 def read_if_present(path: Path) -> bytes | None:
-    """A file's bytes. A photo can be deleted, or dropped by the quota, while it is being copied."""
+    """A file's bytes, or None if it has gone, as a photo may while a backup is being made."""
     with storage_errors(_("read {path}").format(path=path)), suppress(FileNotFoundError):
         return path.read_bytes()
     return None
 
 
 def zipped(entries: Iterable[Entry]) -> Iterator[bytes]:
+    """The bytes of a zip of these files, a piece at a time. JPEGs are not compressed again."""
     buffer = _UnseekableBuffer()
     now = sorted([time.localtime()[:6], *_ZIP_TIMES])[1]  # A wrong clock may be outside them.
     with zipfile.ZipFile(buffer, "w") as archive:

@@ -15,8 +15,7 @@ from leafkey.learning.teaching import learn, teach
 from leafkey.learning.upgrade import load_flora
 from leafkey.recognition.flora.files import save_flora
 from leafkey.storage.journal import Journal
-from leafkey.storage.library import FloraLibrary, NothingNewError
-from leafkey.storage.library import library as library_module
+from leafkey.storage.library import FloraLibrary, NothingNewError, in_use
 from leafkey.storage.library.lessons import Lessons
 from tests.storage.journal.finds import files_in, save
 from tests.storage.library.leaves import HOLLY, OAK, carry, leaf, offered, taught
@@ -139,7 +138,7 @@ def test_lessons_that_would_hold_up_the_start_are_learnt_afterwards(
     for seed in range(3):
         library.teach("", [leaf(seed=seed)])
     (data / "taught" / "drawn.recipe").unlink()
-    monkeypatch.setattr(library_module, "LEARNING_SECONDS", 0)
+    monkeypatch.setattr(in_use, "LEARNING_SECONDS", 0)
     restarted = open_library()
     with restarted._changing:
         assert taught(restarted) == {"Unnamed 1": 1}

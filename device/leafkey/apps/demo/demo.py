@@ -19,11 +19,11 @@ class Demo:
         self.kiosk = KioskSimulator(folder / "kiosk", bare_paper())
         self.album = Album()
         self.password = secrets.token_hex(5)
-        """The owner's, on both devices, for this run alone."""
+        """The owner's password on both devices, for this run alone."""
         self.language_is_chosen = False
-        """Until it is, the devices take the language of the first browser that comes."""
+        """Whether the devices have a language. They take that of the first browser that comes."""
         self.ended = threading.Event()
-        """For whoever ends the demo. It is also set if a device fails."""
+        """The event that ends the demo. It is also set if a device fails."""
         self._threads = ThreadPoolExecutor(2, "demo")
         self._runs: dict[Simulator, Future[None]] = {}
         self._starting = threading.Lock()

@@ -67,7 +67,7 @@ def thumbnail(picture: Picture) -> bytes:
 
 @dataclass(frozen=True)
 class Photo:
-    """One of the user's own, kept compressed."""
+    """One of the user's own photos, kept compressed."""
 
     name: str
     jpeg: bytes

@@ -31,6 +31,11 @@ from leafkey.hardware.stills import StillCamera
 from leafkey.storage.journal import Journal
 from leafkey.storage.library import FloraLibrary
 
+# The panel's layout at twice its pixels, to stay sharp on a laptop.
+PANEL_SIZE = (640, 480)
+TELEVISION_SIZE = (1280, 720)
+_PREVIEW_SECONDS = 2.0
+
 
 class WatchedScreen(MemoryScreen):
     """A `Screen` that numbers its images, so that a reader can wait for the next."""
@@ -79,12 +84,6 @@ class BrowserCamera(StillCamera):
             self._read.wait_for(lambda: self._reads >= wanted, timeout)
 
 
-# The panel's layout at twice its pixels, to stay sharp on a laptop.
-PANEL_SIZE = (640, 480)
-TELEVISION_SIZE = (1280, 720)
-_PREVIEW_SECONDS = 2.0
-
-
 class Simulator(ABC):
     """A device that keeps everything in `folder`, with `picture` under its camera at first."""
 
@@ -96,7 +95,7 @@ class Simulator(ABC):
         self.stick, data = folder / "usb-stick", folder / "data"
         self.stick.mkdir(parents=True)
         self.address = ""
-        """Where its pages are served."""
+        """The address at which its pages are served."""
         self._host = PretendHost(self.stick)
         clock = Clock(data, self._host)
         clock.set(datetime.now(UTC))
@@ -163,14 +162,14 @@ class HandheldSimulator(Simulator):
         return "elsewhere"
 
     def press(self, press: Press) -> None:
-        """Passes a press to the handheld, or switches it on. For any thread."""
+        """Passes a press to the handheld, or switches it on. Any thread may call it."""
         if handheld := self._handheld:
             handheld.press(press)
         else:
             self._switched_on.set()
 
     def lay(self, picture: Picture) -> None:
-        """Also leaves an answer, so that the next OK names this picture, and not the last one."""
+        """Puts a picture under the camera and closes any answer, so that OK names this one."""
         super().lay(picture)
         if (activity := self.activity) == "answering" and (handheld := self._handheld):
             handheld.drop_answer()

@@ -26,7 +26,7 @@ from leafkey.storage.library import FloraLibrary
 RECENT_NAMES = 4
 
 Headline = tuple[str, str, bool | None]
-"""A label, a value, and whether it passed if it has a limit."""
+"""A benchmark's row: a label, a value, and whether it passed if it has a limit."""
 
 
 class BenchmarkRunner(Protocol):
@@ -76,9 +76,9 @@ class AppContext:
         self.library = library
         self.benchmark = benchmark
         self.keep_language = keep_language
-        """Stores a language's code for the next start."""
+        """The function that stores a language's code for the next start."""
         self.keep_region = keep_region
-        """Stores a region, or None for anywhere, for the next start."""
+        """The function that stores a region, or None for anywhere, for the next start."""
         self.chosen_names: deque[Name] = deque(maxlen=RECENT_NAMES)
         """The names that finds were last corrected to since the start, newest first."""
         self.pages = OwnerPages(journal, library, camera, clock, host)

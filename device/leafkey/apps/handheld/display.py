@@ -35,7 +35,7 @@ class Display:
         self._lock = threading.RLock()
 
     def pixels(self, size: tuple[int, int]) -> tuple[int, int]:
-        """How large to make a picture that a screen will draw at `size`."""
+        """The size in pixels of a picture that a screen will draw at `size` canvas units."""
         scale = scale_for(self.size)
         return round(size[0] * scale), round(size[1] * scale)
 

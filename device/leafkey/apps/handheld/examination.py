@@ -22,35 +22,6 @@ from leafkey.recognition.second_opinion import SecondOpinion
 from leafkey.storage.journal import Find, Position
 from leafkey.vision.leaf import Flaw
 
-
-def refuse_unfit(
-    flaws: Sequence[Flaw], fingerprint: Fingerprint, earlier: Sequence[Fingerprint]
-) -> None:
-    """Raises `NoLeafError`, with what to do, for a flawed picture or a repeated leaf."""
-    if flaws:
-        flaw = Flaw.NOT_A_LEAF if Flaw.NOT_A_LEAF in flaws else flaws[0]
-        raise NoLeafError(_("Not added. {advice}").format(advice=flaw.reason.message()))
-    if (same := earlier_match(fingerprint, earlier)) is not None:
-        text = _("Not added: this is leaf {number} again. Pick another leaf")
-        raise NoLeafError(text.format(number=same + 1))
-
-
-def disagree(one: Identification, other: Identification) -> bool:
-    """Whether two answers plainly belong to different trees.
-
-    They do if each is sure of its own genus, or if one is and the other has no candidate in it.
-    """
-    first, second = safe_genus(one), safe_genus(other)
-    if first and second:
-        return first != second
-    sure, doubting = (first, other) if first else (second, one)
-    genera = (genus_of(each.species) for each in doubting.candidates)
-    offered = {each.species for each in doubting.candidates} | {
-        tree.name for tree in genera if tree
-    }
-    return bool(sure) and sure not in offered
-
-
 # Every picture is held in memory until the find is saved.
 MAX_LEAVES = 5
 
@@ -76,7 +47,7 @@ class Shot:
 
     @property
     def is_good(self) -> bool:
-        """Whether it shows a leaf with no flaw. Only a first picture may not, and it gives way."""
+        """Whether it shows a flawless leaf. Only a first shot may not, and the next replaces it."""
         return self.quick.status is not Status.NO_LEAF and not self.quick.flaws
 
 
@@ -86,11 +57,11 @@ class Examination:
 
     recogniser: Recogniser
     shots: tuple[Shot, ...]
-    """There are none when the key is used with no picture."""
+    """The pictures, of which there are none when the key is used alone."""
     answers: Mapping[str, str]
     """The state that the user gave for each character, in the order of asking."""
     seen: Identification | None
-    """What the pictures say by themselves."""
+    """The answer from the pictures alone."""
     identification: Identification
 
     @classmethod
@@ -112,12 +83,12 @@ class Examination:
         return all(shot.second for shot in self.shots)
 
     def answered(self, answers: Mapping[str, str]) -> "Examination":
-        """The same pictures with other answers. It takes no longer than a classification."""
+        """The examination of the same pictures with other answers, in one classification's time."""
         verdict = _verdict(self.recogniser, self.seen, answers)
         return replace(self, answers=answers, identification=verdict)
 
     def reconsidered(self, second: SecondOpinion) -> "Examination":
-        """The same with the second opinion of each leaf."""
+        """The same examination with the second opinion of each leaf."""
         shots = [
             replace(shot, second=shot.second or second.reconsider(shot.picture, shot.quick))
             for shot in self.shots
@@ -175,6 +146,34 @@ def examine(context: AppContext, seen: Preview, earlier: Examination | None = No
     kept = [each for each in earlier.shots if each.is_good]
     refuse_unfit(quick.flaws, fingerprint, [each.fingerprint for each in kept])
     return Examination.of(recogniser, [*kept, shot], earlier.answers)
+
+
+def refuse_unfit(
+    flaws: Sequence[Flaw], fingerprint: Fingerprint, earlier: Sequence[Fingerprint]
+) -> None:
+    """Raises `NoLeafError`, with what to do, for a flawed picture or a repeated leaf."""
+    if flaws:
+        flaw = Flaw.NOT_A_LEAF if Flaw.NOT_A_LEAF in flaws else flaws[0]
+        raise NoLeafError(_("Not added. {advice}").format(advice=flaw.reason.message()))
+    if (same := earlier_match(fingerprint, earlier)) is not None:
+        text = _("Not added: this is leaf {number} again. Pick another leaf")
+        raise NoLeafError(text.format(number=same + 1))
+
+
+def disagree(one: Identification, other: Identification) -> bool:
+    """Whether two answers plainly belong to different trees.
+
+    They do if each is sure of its own genus, or if one is and the other has no candidate in it.
+    """
+    first, second = safe_genus(one), safe_genus(other)
+    if first and second:
+        return first != second
+    sure, doubting = (first, other) if first else (second, one)
+    genera = (genus_of(each.species) for each in doubting.candidates)
+    offered = {each.species for each in doubting.candidates} | {
+        tree.name for tree in genera if tree
+    }
+    return bool(sure) and sure not in offered
 
 
 def _verdict(

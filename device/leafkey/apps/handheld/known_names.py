@@ -13,7 +13,7 @@ from leafkey.storage.journal import Verdict
 from leafkey.storage.library.store import own_names
 
 _FINDS_SEARCHED = 100
-"""How far back to look for the names that were last chosen."""
+"""The number of recent finds in which to look for the names that were last chosen."""
 
 
 @dataclass(frozen=True)
@@ -22,19 +22,20 @@ class KnownNames:
 
     everything: list[Name]
     own: list[Name]
-    """Those in the user's `names.txt`."""
+    """The names in the user's `names.txt`."""
     recent: list[Name]
-    """Those that finds were last corrected to, newest first."""
+    """The names that finds were last corrected to, newest first."""
     problem: str = ""
-    """Why the user's list could not be read."""
+    """The reason why the user's list could not be read, or ""."""
 
 
 def names_in(flora: Flora) -> list[Name]:
+    """The names of a flora's species."""
     return [Name(species.name, species.common_name) for species in flora.species]
 
 
 def known_names(context: AppContext) -> KnownNames:
-    """Reads the card, so it belongs in a `Task`."""
+    """The names on offer now. It reads the card, so it belongs in a `Task`."""
     names = {_identity(name): name for name in map(_name_of, all_trees())}
     names |= {_identity(name): name for name in names_in(context.library.flora)}
     folder = context.journal.folder
@@ -61,7 +62,7 @@ def distinct(names: Iterable[Name]) -> list[Name]:
 
 
 def _identity(name: Name) -> str:
-    """What a tree's accepted name and its synonyms share."""
+    """The key that a tree's accepted name and its synonyms share."""
     tree = tree_named(name.scientific)
     return name_key(tree.name if tree else name.scientific)
 
@@ -71,7 +72,7 @@ def _name_of(tree: Tree) -> Name:
 
 
 def _as_typed(line: str) -> Name:
-    """A common name gives way to the scientific one, but a variety is kept as it was written."""
+    """The name for a line of the user's list: the scientific one, or a variety as written."""
     tree = resolve(line)
     if not tree or (not tree.is_genus and line.startswith(f"{tree.name} ")):
         return Name(line)

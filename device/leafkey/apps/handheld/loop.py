@@ -31,9 +31,9 @@ class Handheld:
 
     def __init__(self, context: AppContext) -> None:
         self.dim_after = self.sleep_after = self.power_off_after = 0.0
-        """Idle seconds until it dims, sleeps and offers to power off; 0 for never."""
+        """The idle seconds until it dims, sleeps and offers to power off; 0 for never."""
         self.hotspot_off_after = 0.0
-        """Seconds with no page opened until the hotspot goes off; 0 for never."""
+        """The seconds with no page opened until the hotspot goes off; 0 for never."""
         self.reading_seconds = 0.5
         """How long a press's outcome must be on the screen before the same key counts again."""
         self.panel_state = PanelState(Splash())
@@ -46,7 +46,7 @@ class Handheld:
         self._active_at = self._shown_at = time.monotonic()
         self._shown = self._navigator.view
         self._last_key: Key | None = None
-        self._lowering: Future[None] | None = None
+        self._hotspot_stopping: Future[None] | None = None
         context.workers.wakeup.set()
 
     def press(self, press: Press) -> None:
@@ -94,6 +94,7 @@ class Handheld:
             raise HardwareError(stop.fault)
 
     def turn(self) -> None:
+        """Runs the loop once: waits for something to happen, takes one press, and draws."""
         wakeup = self._context.workers.wakeup
         # One press a turn, so that each acts on a screen that has been drawn.
         if not self._presses:
@@ -111,7 +112,7 @@ class Handheld:
                 navigator.open(Back(Home()))
         elif self._presses:
             self._take(*self._presses.popleft())
-        self._lower_idle_hotspot(now)
+        self._stop_idle_hotspot(now)
         idle = now - self._active_at
         self._sleep(0 < self.sleep_after <= idle)
         if not self._asleep:
@@ -128,7 +129,7 @@ class Handheld:
         self._context.pages.close()
 
     def _take(self, press: Press, pressed_at: float) -> None:
-        """The press that wakes the device does no more, and nor does the second of a double one."""
+        """Acts on a press, unless it only wakes the device or is the second of a double press."""
         again, self._last_key = press.key is self._last_key, press.key
         unread = max(0, pressed_at - self._shown_at) < self.reading_seconds
         if not self._asleep and not (again and unread and self._commits(press)):
@@ -143,14 +144,16 @@ class Handheld:
         keys = self.panel_state.screen.keys
         return press.key is Key.OK or keys.up != keys.down
 
-    def _lower_idle_hotspot(self, now: float) -> None:
+    def _stop_idle_hotspot(self, now: float) -> None:
         pages, workers = self._context.pages, self._context.workers
-        if self._lowering and self._lowering.done():
-            error, self._lowering = self._lowering.exception(), None
+        if self._hotspot_stopping and self._hotspot_stopping.done():
+            error, self._hotspot_stopping = self._hotspot_stopping.exception(), None
             if error:
                 self._context.notices.warn(str(error))
         elif pages.hotspot and 0 < self.hotspot_off_after <= now - pages.last_use:
-            self._lowering = self._lowering or workers.submit(Lane.NETWORK, pages.stop_hotspot)
+            self._hotspot_stopping = self._hotspot_stopping or workers.submit(
+                Lane.NETWORK, pages.stop_hotspot
+            )
 
     def _sleep(self, asleep: bool) -> None:
         """Stops or starts the camera and the panel. Every view stays as it is."""

@@ -23,13 +23,15 @@ JUMP_SECONDS = 60.0
 
 @dataclass(frozen=True)
 class Reading:
+    """The result of one check of the device."""
+
     health: Health
     warnings: tuple[str, ...]
     survey: Survey | None = None
 
 
 class DeviceMonitor:
-    """Takes a reading every few seconds, and announces each warning as it first appears."""
+    """The source of a reading every few seconds. It announces each warning as it first appears."""
 
     def __init__(
         self,
@@ -48,6 +50,7 @@ class DeviceMonitor:
         self._taking: Future[Reading] | None = None
 
     def update(self) -> None:
+        """Takes in a finished reading, and starts the next one if it is due."""
         now = time.monotonic()
         self._follow_clock(self._clock.now(), now)
         if self._taking and self._taking.done():

@@ -57,6 +57,7 @@ class Navigator:
             self._attempt(lambda: self.view.press(press.key))
 
     def update(self) -> None:
+        """Acts on any task that has finished, and then gives the top view its turn."""
         if (awaited := self._awaited) and awaited.future.done():
             self._awaited = None
             self._attempt(lambda: self._outcome(awaited, attended=True))
@@ -79,7 +80,7 @@ class Navigator:
         return PanelState(task.screen or self.view.screen(), notice, label)
 
     def abandon_view(self, error: Exception) -> None:
-        """For a view that cannot be kept up or drawn. Those beneath it, and their work, stay."""
+        """Closes a view that has raised, and says so. The views beneath it keep their work."""
         if self._awaited:
             self._stop_waiting(self._awaited)
         if len(self._views) > 1:
@@ -135,7 +136,7 @@ class Navigator:
             running.future.cancel()
 
     def _outcome(self, running: _Running, attended: bool) -> Destination:
-        """A task that the user walked away from may report, but not take them elsewhere."""
+        """Where a finished task leads. One that was left running may report, but close nothing."""
         task = running.task
         if not (error := running.future.exception()):
             destination = task.then(running.future.result())

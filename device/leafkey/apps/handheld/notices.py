@@ -15,7 +15,10 @@ WARNING_SECONDS = 8.0
 
 
 class Notices:
-    """Shows one at a time, until its time is up or a key is pressed. For the main thread only."""
+    """The queue of notices, which only the main thread may use.
+
+    Each is shown in turn, until its time is up or a key is pressed.
+    """
 
     def __init__(self) -> None:
         self._waiting: list[Notice] = []
@@ -23,7 +26,7 @@ class Notices:
         self._refusal: Notice | None = None
 
     def say(self, text: str, tone: Tone = Tone.GOOD) -> None:
-        """The reply to a press, which goes before any warning."""
+        """Shows the reply to a press, ahead of any warning."""
         if self._until is not None and self._waiting[0].tone is not Tone.DOUBT:
             self.dismiss()
         self._waiting.insert(0, Notice(text, tone))
@@ -35,12 +38,14 @@ class Notices:
             self.dismiss()
 
     def warn(self, text: str) -> None:
+        """Logs a warning and queues it, unless it is waiting already."""
         notice = Notice(sentence(text), Tone.DOUBT)
         if notice not in self._waiting:
             log.warning("%s", text)
             self._waiting.append(notice)
 
     def dismiss(self) -> None:
+        """Takes down the notice that is on the screen, if there is one."""
         if self._until is not None:
             del self._waiting[0]
             self._until = None

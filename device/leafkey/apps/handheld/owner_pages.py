@@ -34,7 +34,7 @@ class OwnerPages:
         self, journal: Journal, library: FloraLibrary, camera: Camera, clock: Timekeeper, host: Host
     ) -> None:
         self.address = ""
-        """Where they are on the local network, or why they are not; empty if never asked for."""
+        """The pages' address on the network, or why they have none; empty if not asked for."""
         self.hotspot: Hotspot | None = None
         """The hotspot, while it is up."""
         self._parts, self._host = (journal, library, camera, clock), host
@@ -45,11 +45,11 @@ class OwnerPages:
 
     @property
     def last_use(self) -> float:
-        """When a page was last asked for or the hotspot raised, by `time.monotonic`; 0 at first."""
+        """The `time.monotonic` of the last request or start of the hotspot; 0 at first."""
         return max(self._raised_at, self._server.last_request if self._server else 0)
 
     def first_password_code(self) -> str:
-        """What a phone on the hotspot must give to set a password; empty once there is one."""
+        """The code that a phone must give to set the first password; empty once there is one."""
         from leafkey.apps.web.password import has_password
 
         with self._lock:
@@ -71,7 +71,7 @@ class OwnerPages:
                 log.info("the owner's pages are at %s", server.url)
 
     def start_hotspot(self) -> Hotspot:
-        """Raises the hotspot with the pages on it, unless it is up already."""
+        """Starts the hotspot with the pages on it, unless it is up already."""
         from leafkey.apps.web.server import served_hotspot
 
         with self._lock:
@@ -84,7 +84,7 @@ class OwnerPages:
             return hotspot
 
     def stop_hotspot(self) -> None:
-        """Lowers the hotspot, if it is up."""
+        """Stops the hotspot, if it is up."""
         with self._lock:
             self.hotspot = None
             self._on_hotspot.close()

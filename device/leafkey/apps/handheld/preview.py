@@ -33,16 +33,16 @@ class Preview:
 
     frame: Frame
     image: Image.Image
-    """With the leaf's outline drawn on it."""
+    """The frame at the viewfinder's size, with the leaf's outline drawn on it."""
     found: LeafMap
-    """What the leaf finder saw in it, so that an answer need not run the network again."""
+    """The leaf finder's output, kept so that an answer need not run the network again."""
     flaws: tuple[Flaw, ...] = ()
     arrived: float = 0.0
-    """When the leaf came to lie where it is, on the camera's clock."""
+    """The time at which the leaf came to lie where it is, in the camera's seconds."""
     bounds: tuple[float, ...] = ()
-    """Where it lay then, from 0 to 1 across and down the picture; empty if there is no leaf."""
+    """The leaf's bounds at that time, from 0 to 1 across and down; empty if there is no leaf."""
     extent: tuple[float, ...] = ()
-    """The same for this very frame."""
+    """The leaf's bounds in this very frame."""
 
     @property
     def has_leaf(self) -> bool:
@@ -97,7 +97,7 @@ def _shrunk(picture: Picture, size: tuple[int, int]) -> Picture:
 
 
 def _draw_outline(preview: Picture, outline: Points, scale: float) -> None:
-    """A light line on a dark one, to show on any ground. Pillow is several times slower."""
+    """Draws a light line on a dark one, to show on any ground. Pillow is several times slower."""
     sixteenths = np.rint((outline * preview.shape[1::-1] - 0.5) * 16).astype(np.int32)
     for colour, pen in ((INK, 3), (LIVE_OUTLINE, 1.4)):
         cv2.polylines(preview, [sixteenths], True, colour, round(pen * scale), cv2.LINE_AA, shift=4)

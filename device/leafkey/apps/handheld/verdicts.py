@@ -13,7 +13,7 @@ from leafkey.storage.journal.find import worth_offering
 from leafkey.vision.leaf import Flaw
 
 _LIKELY_CONIFER = 0.05
-"""Below this, a conifer comes first only because the flora has pictures of so few."""
+"""The least probability of a conifer worth offering. The flora has pictures of so few."""
 
 
 class Ranked(Protocol):
@@ -59,6 +59,7 @@ def guesses(answer: Ranked) -> tuple[Candidate, ...]:
 
 
 def name_of(candidate: Candidate, guessed: bool = False) -> Name:
+    """A candidate's names."""
     return Name(candidate.species, candidate.common_name, guessed)
 
 

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Lane(Enum):
-    """Work in one lane takes turns, and never waits for another lane's."""
+    """A kind of work with a thread of its own, so that it never waits for another kind."""
 
     CAMERA = auto()
     GUESSES = auto()
@@ -18,15 +18,17 @@ class Lane(Enum):
     SECOND_OPINION = auto()
     JOURNAL = auto()
     LONG_TASKS = auto()
-    """Teaching, exporting and the benchmark, which can take minutes."""
+    """The lane for teaching, exporting and the benchmark, which can take minutes."""
     NETWORK = auto()
     MONITOR = auto()
 
 
 class Workers:
+    """A thread for each `Lane`."""
+
     def __init__(self) -> None:
         self.wakeup = threading.Event()
-        """Set whenever the main loop has something to look at."""
+        """The event that is set whenever the main loop has something to look at."""
         self._lanes = {lane: ThreadPoolExecutor(1, lane.name.lower()) for lane in Lane}
 
     def submit(self, lane: Lane, work: Callable[[], T]) -> Future[T]:

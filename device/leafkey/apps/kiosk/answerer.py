@@ -37,11 +37,11 @@ class _Job:
     recogniser: Recogniser
     moment: Moment
     camera_time: float | None
-    """When the leaf came to rest. None if it has been saved and reported before."""
+    """The camera's seconds when the leaf came to rest; None if it was saved and reported before."""
 
 
 class Answerer:
-    """Identifies each leaf at once, then refines, saves and reports it on its own thread.
+    """The kiosk's recogniser: it answers at once, then refines, saves and reports on a thread.
 
     Each leaf gives one find and one report, in order. With `hurry`, a leaf gets no second opinion
     while later leaves are waiting. Finds get the site's `position`.

@@ -22,25 +22,25 @@ from leafkey.vision.segmentation.locate import Location, locate_all
 
 _SMALLEST_LEAF, _SMALLEST_OBJECT, _SMALLEST_HAND = 25, 80, 150
 _LEAST_CONFIDENCE = 2.0
-"""In log odds. More than an identification asks, since nobody has said that a leaf is there."""
+"""The finder's least log odds. It is more than an answer asks, since no leaf need be there."""
 _LEAST_FOLIAGE = 0.5
 """The share of the view's middle that a branch must fill."""
 _FAINTEST_LEAF, _STRONGEST_STAIN, _STRONGEST_GREY = 0.13, 0.24, 0.5
-"""As `contrast` with the tray: of a leaf, a green stain, and a grey thing such as a key."""
+"""The `contrast` with the tray of the faintest leaf, a green stain, and a grey thing."""
 _FULLEST_LEAF = 0.93
 """The share of its rectangle that a card fills, and no broad leaf does."""
 _NEUTRAL = 0.03
-"""In log greenness."""
+"""The log greenness within which a thing counts as grey."""
 _SHARP_EDGE = 0.06
-"""In `high_pass` lightness."""
+"""The `high_pass` lightness from which an edge is sharp."""
 _PLAIN_BORDER = 0.05
-"""The most of the border that edges may cover on a plain ground."""
+"""The largest share of the border that edges may cover on a plain ground."""
 _FINGERS = 21
-"""How much wider a hand may be than the finder sees it among foliage."""
+"""The side of the kernel that widens a hand, which the finder sees too small among foliage."""
 _STALK_GRIP = 0.04
 """The share of a blade that may lie close to fingers that only hold its stalk."""
 _LEAST_VEINING = 0.012
-"""The deviation of a leaf's log lightness, which a stain's falls short of."""
+"""The least median deviation of a leaf's log lightness. A stain's is less."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,14 +54,14 @@ class Detection:
     is_foliage: bool = False
 
     def fingerprint(self, picture: Picture) -> Fingerprint:
-        """What it is known again by. Foliage has no steady outline, so the frame stands in."""
+        """The fingerprint by which it is known again. Foliage is known by the whole frame."""
         mask = as_mask(cv2.resize(self.mask, picture.shape[1::-1]) > 127)
         rings = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         return Fingerprint.within(picture, [] if self.is_foliage else [one[:, 0] for one in rings])
 
 
 class Detections:
-    """One frame, laid over the remembered `tray`.
+    """The leaves and any hand in one frame, found against the remembered `tray`.
 
     The tray is guessed if there is none, or if a frame that `is_still` shows it to be out of date.
     A photo has a ground of its own, and its most prominent leaf is taken as the finder gives it.
@@ -83,7 +83,7 @@ class Detections:
         if tray and is_still and self.change.tray_is_outdated:
             tray, self.change = None, Change(self.colours, self._guessed_tray(hidden), hidden)
         self.leaves = apart[:1] if frame.is_photo else [*filter(None, map(self._new_leaf, apart))]
-        """The most prominent first."""
+        """The frame's leaves, the most prominent first."""
         if tray is None and len(self.leaves) < len(apart):
             tray = self._guessed_tray(self._union([leaf.extent for leaf in self.leaves]))
             self.change = Change(self.colours, tray, hidden)
@@ -92,7 +92,7 @@ class Detections:
 
     @cached_property
     def hand(self) -> Mask:
-        """What is new and no leaf, and either reaches in from the frame or is skin on a leaf."""
+        """The mask of what is new and no leaf, and either reaches in or is skin on a leaf."""
         skin = as_mask(self._fitted(self._map.hand) > 0)
         if self.change.camera_moved or any(leaf.is_foliage for leaf in self.leaves):
             return skin
@@ -144,7 +144,7 @@ class Detections:
         return cv2.copyTo(ground, hidden, picture.copy())
 
     def learnt_tray(self) -> Tray:
-        """The tray as this frame shows it. Under leaves, memory stands in for sight."""
+        """The tray as this frame shows it, and under any leaves as it is remembered."""
         seen = Tray.seen_in(self.picture)
         if not self.leaves:
             return seen

@@ -48,7 +48,7 @@ class PosterDisplay:
                 self._follow_state(screen)
 
     def _await_screen(self) -> Screen | None:
-        """After a power cut, a television may come up long after the board."""
+        """The screen, once it opens. After a power cut, a television may come up late."""
         told = ""
         while True:
             try:

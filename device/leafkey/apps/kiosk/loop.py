@@ -1,4 +1,4 @@
-"""The kiosk's main loop: camera, watcher, answerer."""
+"""The kiosk's main loop, which leads from the camera through the watcher to the answerer."""
 
 import logging
 import threading

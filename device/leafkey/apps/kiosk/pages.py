@@ -38,60 +38,16 @@ from leafkey.recognition.identification import Identification
 from leafkey.storage.journal import Find, Selection
 from leafkey.vision.leaf import Leaf
 
-WIDTH, HEIGHT = 720, 860
-_FILL = 0.92  # share of the frame that the leaf spans
-_JPEG_QUALITY = 85
-
-
-@dataclass(frozen=True, eq=False)
-class LeafOverlay:
-    """A leaf's photo and marks, in pixels of `jpeg`."""
-
-    leaf: Leaf
-    margin: Margin
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return WIDTH, HEIGHT
-
-    @property
-    def blade(self) -> str:
-        """The outline and its holes, as SVG path data."""
-        rings = (self.leaf.outline, *self.leaf.holes)
-        return "".join(f"{svg_path(self._placement.points(ring))}Z" for ring in rings)
-
-    @property
-    def base_and_apex(self) -> Points:
-        return self._placement.points(np.stack([self.leaf.base, self.leaf.apex])).round(1)
-
-    def symbols(self, teeth: bool) -> Points:
-        """The teeth, or else the notches between them."""
-        margin = self.margin
-        at = np.concatenate([margin.left_at, margin.right_at]).astype(int)
-        symbols = np.concatenate([margin.left, margin.right])
-        wanted = is_evident(symbols) & ((symbols[:, CURVATURE] > 0) == teeth)
-        return self._placement.points(self.leaf.outline[at[wanted]]).round(1)
-
-    def jpeg(self) -> bytes:
-        """The blade alone, upright on white, as a JPEG file. A visitor may be in the frame."""
-        upright = self._placement.picture(cv2.INTER_CUBIC)
-        ground = np.full(upright.shape[:2], 255, np.uint8)
-        rings = (self._placement.points(ring) for ring in (self.leaf.outline, *self.leaf.holes))
-        cv2.fillPoly(ground, [np.rint(ring).astype(np.int32) for ring in rings], (0,))
-        upright[ground > 0] = 255
-        return cv2.imencode(".jpg", upright, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
-
-    @cached_property
-    def _placement(self) -> LeafPlacement:
-        return LeafPlacement(self.leaf, self.size, fill=_FILL)
-
-
 RECENT_FINDS = 8
 KEPT_LEAVES = 20
-"""A visitor may answer for any of the last so many leaves, since the tree may be a walk away."""
+"""The number of recent leaves for which a visitor may still answer, after a walk to the tree."""
 _FRESH_SECONDS = 1.0
-"""The journal and the flora can change while the kiosk's state does not."""
+"""How long rendered fragments serve, since the journal can change while the state does not."""
 _EXAMPLE_SPECIES = 7
+
+_PHOTO_SIZE = (720, 860)
+_FILL = 0.92  # share of the frame that the leaf spans
+_JPEG_QUALITY = 85
 
 
 def kiosk_site(device: KioskDevice) -> GuardedApp:
@@ -191,7 +147,7 @@ class _PublicPages:
         }
 
     def _keep(self, answer: Answer) -> str:
-        """Returns the leaf's id in addresses."""
+        """Remembers an answer's leaf for the key, and returns its id in addresses."""
         leaf, found = f"{self._run}-{answer.number}", answer.identification
         if leaf in self._kept:
             jpeg = self._kept[leaf].jpeg
@@ -238,3 +194,46 @@ def _recent(find: Find, flora: Flora) -> _RecentFind | None:
         link = url_for("guide.index", words="conifer", trees="all")
         return _RecentFind(name, common_name(name), link, "Picea abies")
     return None
+
+
+@dataclass(frozen=True, eq=False)
+class LeafOverlay:
+    """A leaf's photo, and the marks that the page lays over it, in pixels of that photo."""
+
+    leaf: Leaf
+    margin: Margin
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return _PHOTO_SIZE
+
+    @property
+    def blade(self) -> str:
+        """The outline and its holes, as SVG path data."""
+        rings = (self.leaf.outline, *self.leaf.holes)
+        return "".join(f"{svg_path(self._placement.points(ring))}Z" for ring in rings)
+
+    @property
+    def base_and_apex(self) -> Points:
+        return self._placement.points(np.stack([self.leaf.base, self.leaf.apex])).round(1)
+
+    def symbols(self, teeth: bool) -> Points:
+        """The places of the teeth or, without `teeth`, of the notches between them."""
+        margin = self.margin
+        at = np.concatenate([margin.left_at, margin.right_at]).astype(int)
+        symbols = np.concatenate([margin.left, margin.right])
+        wanted = is_evident(symbols) & ((symbols[:, CURVATURE] > 0) == teeth)
+        return self._placement.points(self.leaf.outline[at[wanted]]).round(1)
+
+    def jpeg(self) -> bytes:
+        """The blade alone, upright on white, as a JPEG file. A visitor may be in the frame."""
+        upright = self._placement.picture(cv2.INTER_CUBIC)
+        ground = np.full(upright.shape[:2], 255, np.uint8)
+        rings = (self._placement.points(ring) for ring in (self.leaf.outline, *self.leaf.holes))
+        cv2.fillPoly(ground, [np.rint(ring).astype(np.int32) for ring in rings], (0,))
+        upright[ground > 0] = 255
+        return cv2.imencode(".jpg", upright, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
+
+    @cached_property
+    def _placement(self) -> LeafPlacement:
+        return LeafPlacement(self.leaf, self.size, fill=_FILL)

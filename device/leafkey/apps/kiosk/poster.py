@@ -47,35 +47,6 @@ _LARGEST_DRAWING = 560
 Box = tuple[int, int, int, int]
 
 
-def _face(size: float, most_shrunk: float, **style: bool) -> Type:
-    largest, smallest = (max(layout.LEAST_TEXT, round(size * each)) for each in (1, most_shrunk))
-    return Type(largest, smallest, **style)
-
-
-class _Column:
-    """Sets texts one below another in a box, in pixels, and adds them to the image's words."""
-
-    def __init__(self, image: Image.Image, box: Box, centred: bool = False) -> None:
-        self.image = image
-        self.left, self.y, self.right, self.bottom = box
-        self._centred = centred
-
-    def write(self, text: str, size: float, colour: Colour, lines: int = 1, **style: bool) -> None:
-        """Sets the text in at most `lines` lines, and leaves out a line that has no room."""
-        face, width = _face(size, layout.MOST_SHRUNK, **style), self.right - self.left
-        em, rows = typeset(text, face, width, self.bottom - self.y, lines)
-        if rows and self.y + em * LEADING <= self.bottom:
-            self.image.info["words"] += (" ".join(rows),)
-        for row in rows:
-            if self.y + em * LEADING <= self.bottom:
-                indent = (width - text_width(row, face, em)) / 2 if self._centred else 0
-                draw_line(self.image, (self.left + indent, self.y), row, face, em, colour)
-                self.y += round(em * layout.LINE_PITCH)
-
-    def skip(self, height: float) -> None:
-        self.y += round(height)
-
-
 def poster(
     state: KioskState,
     flora: Flora | None,
@@ -119,6 +90,35 @@ def poster(
         image.info["words"] += strip.info["words"]
         top += strip.height
     return image
+
+
+def _face(size: float, most_shrunk: float, **style: bool) -> Type:
+    largest, smallest = (max(layout.LEAST_TEXT, round(size * each)) for each in (1, most_shrunk))
+    return Type(largest, smallest, **style)
+
+
+class _Column:
+    """A box, in pixels, in which texts are set one below another and added to the image's words."""
+
+    def __init__(self, image: Image.Image, box: Box, centred: bool = False) -> None:
+        self.image = image
+        self.left, self.y, self.right, self.bottom = box
+        self._centred = centred
+
+    def write(self, text: str, size: float, colour: Colour, lines: int = 1, **style: bool) -> None:
+        """Sets the text in at most `lines` lines, and leaves out a line that has no room."""
+        face, width = _face(size, layout.MOST_SHRUNK, **style), self.right - self.left
+        em, rows = typeset(text, face, width, self.bottom - self.y, lines)
+        if rows and self.y + em * LEADING <= self.bottom:
+            self.image.info["words"] += (" ".join(rows),)
+        for row in rows:
+            if self.y + em * LEADING <= self.bottom:
+                indent = (width - text_width(row, face, em)) / 2 if self._centred else 0
+                draw_line(self.image, (self.left + indent, self.y), row, face, em, colour)
+                self.y += round(em * layout.LINE_PITCH)
+
+    def skip(self, height: float) -> None:
+        self.y += round(height)
 
 
 class _Band(NamedTuple):
@@ -258,7 +258,7 @@ def _draw_answer(
     text.skip(layout.REASONS_GAP * unit)
     if wording.question:
         if not wording.guesses_by_state:
-            text.write(_others(wording), layout.RIVAL_TEXT * scale, SOFT_INK, lines=2)
+            text.write(_others(wording), layout.OTHERS_TEXT * scale, SOFT_INK, lines=2)
         _draw_question(text, wording.question, wording.guesses_by_state, scale)
     else:
         _draw_reasons(text, wording, scale, screen.is_large)
@@ -291,7 +291,7 @@ def _draw_leaf(
 def _draw_question(
     text: _Column, question: Question, guesses: Mapping[str, str], scale: float
 ) -> None:
-    """What to look at on the tree, with a drawing for each answer over the trees that it means."""
+    """Draws the key's question, with a drawing for each answer over the trees that it means."""
     text.write(question.text, layout.QUESTION_TEXT * scale, INK, lines=2, bold=True)
     options = [one for one in question.options[:-1] if one.id in guesses or not guesses]
     size = layout.OPTION_TEXT * scale
@@ -337,8 +337,8 @@ def _others(wording: AnswerText) -> str:
 def _draw_reasons(text: _Column, wording: AnswerText, scale: float, shows_clues: bool) -> None:
     others = _others(wording)
     if not shows_clues:
-        if text.y + 2 * layout.LINE_PITCH * layout.RIVAL_TEXT * scale <= text.bottom:
-            text.write(others, layout.RIVAL_TEXT * scale, SOFT_INK, lines=3)
+        if text.y + 2 * layout.LINE_PITCH * layout.OTHERS_TEXT * scale <= text.bottom:
+            text.write(others, layout.OTHERS_TEXT * scale, SOFT_INK, lines=3)
         return
     floor, left, right = text.bottom, text.left, text.right
     text.bottom -= round(layout.LOOK_ALIKES_HEIGHT * scale)
@@ -371,5 +371,5 @@ def _typical(flora: Flora, name: str, size: tuple[int, int]) -> Image.Image:
 
 
 def _affordable(size: tuple[int, int]) -> tuple[int, int]:
-    """Drawings are oversampled, which on a large screen would take a Pi longer than the answer."""
+    """The size at which to make a drawing, since a large one takes a Pi longer than the answer."""
     return zoomed(size, min(1, _LARGEST_DRAWING / (size[0] * size[1]) ** 0.5))

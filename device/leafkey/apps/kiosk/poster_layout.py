@@ -24,7 +24,7 @@ class ScreenClass:
     is_large: bool
 
     def unit(self, size: tuple[int, int]) -> float:
-        """Pixels to the unit, on a screen of `size` pixels."""
+        """The pixels to a unit, on a screen of `size` pixels."""
         return min(*size, max(size) * self.squarest) / 100
 
 
@@ -87,7 +87,7 @@ METER_GAP = 0.5
 METER_THICKNESS = 2
 METER_HEIGHT = 3.5
 ADVICE_TEXT = 4.4
-RIVAL_TEXT = 3.6
+OTHERS_TEXT = 3.6
 CLUE_HEIGHT = 5
 TERM_WIDTH_SHARE = 0.33  # of the words' width
 TERM_GUTTER = 1

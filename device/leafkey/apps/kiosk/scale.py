@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 class TrayScale:
-    """Traces leaves in millimetres once the tray is calibrated, and in pixels until then.
+    """The tray's calibration, with which leaves are traced in millimetres once there is one.
 
     `card_scale` is the printed card's true size over its nominal size.
     """

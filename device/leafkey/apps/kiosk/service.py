@@ -77,7 +77,7 @@ def watch_tray(
     address: str = "",
     position: Position | None = None,
 ) -> None:
-    """`run_kiosk`, on parts that are already open. The screen shows the pages' `address`."""
+    """Runs the kiosk on parts that are already open. The screen shows the pages' `address`."""
     # Our pictures are small, and OpenCV's idle workers spin.
     cv2.setNumThreads(1)
     channel, library, journal = device.channel, device.library, device.journal

@@ -16,12 +16,12 @@ from leafkey.vision.resizing import at_most
 from leafkey.vision.segmentation.segment import find_leaf
 
 Tracer: TypeAlias = Callable[[Picture], Leaf]
-"""`find_leaf`, or a function like it that also gives the leaf a scale."""
+"""A function like `find_leaf`, which may also give the leaf a scale."""
 
 _LONGEST_PHOTO = 1200
-"""In pixels."""
+"""The longer side of a stored photo at most, in pixels."""
 _KEPT_GROUND, _ROOM = 0.02, 0.12
-"""As shares of the leaf's longer side: how far round it a photo is true, and how far it goes."""
+"""How far round a leaf its photo is unmasked, and how far it goes, as shares of its length."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Sighting:
     """One leaf, or a mass of foliage, as it lay when it came to rest."""
 
     leaf: Leaf | None
-    """None if none could be traced. Its picture may show a visitor, so is never stored."""
+    """The traced leaf, or None. Its picture may show a visitor, so it is never stored."""
     photo: Picture
     """The part round the leaf, with all else in one flat colour."""
     is_foliage: bool = False

@@ -18,13 +18,13 @@ class Answer:
     """One leaf's identification, with the flora that gave it."""
 
     number: int
-    """Counts the answers since the kiosk started."""
+    """The answer's place in the count since the kiosk started."""
     identification: Identification
     flora: Flora
     refining: bool = False
-    """A second opinion is on its way."""
+    """Whether a second opinion is on its way."""
     refined: bool = False
-    """This is the second opinion."""
+    """Whether this is the second opinion."""
 
     @property
     def is_of_a_leaf(self) -> bool:
@@ -44,14 +44,14 @@ class KioskState:
     """All that the screen and the live page show, at one moment."""
 
     tray: TrayState | None = None
-    """None until the camera gives a picture."""
+    """What lies on the tray, or None until the camera gives a picture."""
     answer: Answer | None = None
     fault: str = ""
-    """Why there is no picture, in words for the owner and not for visitors."""
+    """The reason why there is no picture, in words for the owner and not for visitors."""
     storage_fault: str = ""
-    """Why the last find was not saved."""
+    """The reason why the last find was not saved, or ""."""
     shows_card: bool = False
-    """The measuring card lies on the tray, and has just given it its scale."""
+    """Whether the measuring card lies on the tray, and has just given it its scale."""
     hotspot: Hotspot | None = None
     """The kiosk's own Wi-Fi network, once it is up."""
 

@@ -16,12 +16,12 @@ _STILL_SECONDS, _CUT_OFF_STILL_SECONDS = 0.29, 0.79
 PATIENCE_SECONDS = 10.0
 """How long a leaf waits for a hand to leave the view. For a hand on it, it waits twice as long."""
 _SHOWN_SECONDS = 1.99
-"""A leaf that is held this long by its stalk is being shown, and not laid down."""
+"""The time after which a leaf that is held by its stalk is being shown, and not laid down."""
 MEMORY_SECONDS = 30.0
 """How long a leaf is remembered once it has gone. People read with leaf in hand."""
 MOST_REMEMBERED = 8
 _LONGEST_STEP_SECONDS = 3.0
-"""A longer gap between frames is darkness or a fault, in which no leaf is forgotten."""
+"""The most that one gap between frames counts for, so that darkness makes no leaf forgotten."""
 
 
 @dataclass(eq=False)
@@ -31,7 +31,7 @@ class _Known:
     sighting: Sighting
     fingerprint: Fingerprint
     place: "_Track"
-    """Where it last lay."""
+    """The track on which it last lay."""
     seconds_away: float = 0.0
     answered: bool = False
 
@@ -54,7 +54,7 @@ class LeafTracker:
         self._tracer = tracer
         self._tracks: list[_Track] = []
         self._known: list[_Known] = []
-        """In the order in which they last came to rest."""
+        """The remembered leaves, in the order in which they last came to rest."""
         self._on_show: _Known | None = None
         self._hand_seen = self._leaf_seen = self._updated = -math.inf
 
@@ -141,7 +141,7 @@ class LeafTracker:
 
 
 def _unmoved(track: _Track, found: Detections, leaf: Detection) -> bool:
-    """Whether the edges and veins that were there still are."""
+    """Whether a leaf has the edges and veins that its track first had, in the same places."""
     if track.first.extent.shape != leaf.extent.shape:
         return False
     either: Mask = track.first.extent | leaf.extent

@@ -21,27 +21,27 @@ _PLAIN: Picture = np.full((1, 1, 3), 255, np.uint8)
 # In log colour.
 _SHADE_WEIGHT = 0.33
 _FAINTEST_TINT, _SHADOW_TINT = 0.1, 0.2
-"""Something solid tints the tray by more than the first, plus the second for each unit of shade."""
+"""The least tint of something solid, and what is added to that for each unit of shade."""
 _DEEPEST_SHADOW = 1.1
 _FAINTEST_SKIN = 0.05
 _PLAIN_TO_SEE = 0.25
 _DARKEST_STAIN = 0.6
-"""In its lightest channel."""
+"""The most that a stain darkens the tray, in the channel that it darkens least."""
 _SAME_TRAY = 0.12
 """The largest difference, after allowing for the light, that is still the tray."""
 
 _SAME_EDGES = 0.6
-"""As a correlation."""
+"""The correlation from which a part has the tray's own edges."""
 BORDER = 9
-"""The width of the strip along the frame where the tray's rim may be, in the thumbnail."""
+"""The width of the strip along the frame where the tray's rim may be, in thumbnail pixels."""
 _LEAST_GONE = 45
-"""In pixels of the thumbnail."""
+"""The thumbnail pixels of a remembered thing that must go for the tray to be outdated."""
 _MOVED_SHARE = 0.35
-"""If so much of the frame's border is new, the camera or the tray has moved."""
+"""The share of the frame's border that is new when the camera or the tray has moved."""
 
 
 def thumbnail(picture: Picture) -> Picture:
-    """The picture at one area for any camera."""
+    """The picture shrunk to about 160 x 120 pixels' area, whatever the camera."""
     return shrink(picture, _thumbnail_size(picture))
 
 
@@ -81,9 +81,9 @@ class Tray:
     """The empty tray, with its stains and its rim."""
 
     picture: Picture
-    """At most `_TRAY_PIXELS` long."""
+    """A picture of it, at most `_TRAY_PIXELS` long."""
     size: tuple[int, int]
-    """That of the frames' thumbnails."""
+    """The width and the height of the frames' thumbnails."""
 
     @classmethod
     def seen_in(cls, picture: Picture) -> "Tray":
@@ -105,7 +105,7 @@ class Tray:
 
     @cached_property
     def colours(self) -> Floats:
-        """In the thumbnail."""
+        """Its `opponent_colours` at the thumbnail's size."""
         return opponent_colours(shrink(self.picture, self.size))
 
     @cached_property
@@ -131,7 +131,7 @@ class Tray:
 
 
 class Change:
-    """How a thumbnail's colours differ from the tray's, once the light is allowed for."""
+    """The difference between a thumbnail's colours and the tray's, with the light allowed for."""
 
     def __init__(self, colours: Floats, tray: Tray, leaves: Mask) -> None:
         change, is_open = colours - tray.colours, leaves[::4, ::4] == 0
@@ -147,7 +147,7 @@ class Change:
 
     @cached_property
     def solid(self) -> Mask:
-        """What is too coloured or too dark to be a shadow."""
+        """The mask of what is too coloured or too dark to be a shadow."""
         light, yellow, green = cv2.split(self.colours)
         shade = np.abs(light)
         is_tinted = cv2.magnitude(yellow, green) > _FAINTEST_TINT + _SHADOW_TINT * shade
@@ -155,7 +155,7 @@ class Change:
 
     @cached_property
     def ruddy(self) -> Mask:
-        """What is redder than the tray, as even the palest skin is and a tea stain is not."""
+        """The mask of what is redder than the tray, as pale skin is and a tea stain is not."""
         light, yellow, green = cv2.split(self.colours)
         return as_mask(-green > np.maximum(0.45 * yellow, _FAINTEST_SKIN + 0.08 * np.abs(light)))
 
@@ -178,7 +178,7 @@ class Change:
 
 
 def _flat_field(crop: Picture, empty_tray: Picture, bare: Mask) -> Picture:
-    """Flat-field correction of a crop, wherever it still shows the empty tray.
+    """The crop after flat-field correction, wherever it still shows the empty tray.
 
     `bare` says which of every third pixel, across and down, should be bare tray.
     """

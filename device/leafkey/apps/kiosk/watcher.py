@@ -15,19 +15,19 @@ from leafkey.hardware.camera import Frame
 from leafkey.vision.segmentation.segment import find_leaf
 
 _LEAST_FRAME_SECONDS = 0.09
-"""Frames that come faster than this are skipped."""
+"""The least time between the frames that are looked at. Faster ones are skipped."""
 _ACTIVE_SECONDS = 1.5
-"""The finder runs on every frame for this long after anything moves."""
+"""The time after any motion for which the finder runs on every frame."""
 _IDLE_INTERVAL_SECONDS = 2.0
-"""After that, it runs this often."""
+"""The time between the finder's runs after that."""
 _DARKEST, _LEAST_MOTION = 14, 7
-"""In grey levels."""
+"""The brightness below which it is dark, and the change that is motion, in grey levels."""
 _MARK_SECONDS = 0.5
 """How long a new mark must keep still to be learnt as part of the tray."""
-_LIFELESS_SECONDS = 2.0
-"""What reaches into an empty tray and then keeps still this long is a thing, and not a hand."""
+_MOTIONLESS_SECONDS = 2.0
+"""The time for which what reaches into an empty tray must keep still to be no hand."""
 _RIM = 14
-"""In the thumbnail's pixels. A hand that rests this close to the frame only holds the tray."""
+"""The thumbnail pixels from the frame within which a resting hand only holds the tray."""
 
 
 class TrayState(StrEnum):
@@ -52,15 +52,18 @@ class Watcher:
         self._looked = self._moved = self._searched = self._object_since = -math.inf
         self._shape: tuple[int, ...] = ()
         self._tray: Tray | None = None
-        """It learns an object at once, as it must a stain."""
+        """The background model, which learns an object at once, as it must a stain."""
         self._clear_trays: list[Tray] = []
-        """What an object must be absent from: the tray as last seen with none, and as it was
-        before the last one was taken for a stain, since that may have hidden real stains."""
+        """The trays from which an object must be absent.
+
+        They are the tray as last seen with none, and as it was before the last object was taken for
+        a stain, since that may have hidden real stains.
+        """
         self._tracker = LeafTracker(tracer)
 
     @property
     def leaf(self) -> Sighting | None:
-        """In the state `LEAF`, the very sighting that `look` once returned for that leaf."""
+        """The very sighting that `look` once returned for the leaf, or None unless in `LEAF`."""
         return self._tracker.current if self.state is TrayState.LEAF else None
 
     def look(self, frame: Frame) -> Sighting | None:
@@ -87,7 +90,7 @@ class Watcher:
         return self._search(frame, small, still)
 
     def _search(self, frame: Frame, small: Picture, still: float) -> Sighting | None:
-        """`still` is the seconds since anything moved."""
+        """Runs the finder and updates the state. `still` is the seconds since anything moved."""
         tracker, found = self._tracker, Detections(frame, small, self._tray, is_still=still > 0)
         if found.tray is not self._tray and len(self._clear_trays) > 1:
             # What was learnt has gone, and the tray from before it is better than a guess.
@@ -103,8 +106,8 @@ class Watcher:
         if tracker.current and not tracker.waiting:
             self.state = TrayState.LEAF
         elif hand_present:
-            is_lifeless = (was_object or still > _LIFELESS_SECONDS) and not found.leaves
-            self.state = TrayState.OBJECT if is_lifeless else TrayState.HAND
+            is_motionless = (was_object or still > _MOTIONLESS_SECONDS) and not found.leaves
+            self.state = TrayState.OBJECT if is_motionless else TrayState.HAND
         elif found.leaves:
             self.state = TrayState.SETTLING
         elif (still or was_object) and found.shows_object(self._clear_trays):

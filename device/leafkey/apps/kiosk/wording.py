@@ -10,20 +10,20 @@ from leafkey.apps.kiosk.watcher import TrayState
 from leafkey.botany import catalogue
 from leafkey.botany.character_table import states_of
 from leafkey.botany.characters import Question
-from leafkey.botany.terms import Topic
+from leafkey.botany.terms import Edge, Topic
 from leafkey.botany.tree_facts import poison_warning
 from leafkey.botany.trees import common_name
 from leafkey.core.errors import FloraError
-from leafkey.core.language import N_, _, current_language, pgettext, using
+from leafkey.core.language import N_, _, current_language, using
 from leafkey.core.reason import Reason
 from leafkey.presentation.explain.species import LookAlike, look_alikes
 from leafkey.presentation.explain.words import (
-    UNTOOTHED,
     Phrase,
     describe_leaf,
     describe_species,
     paired,
 )
+from leafkey.presentation.wording import to_a_tenth
 from leafkey.recognition.flora.flora import Flora, Species
 from leafkey.recognition.identification import Status
 
@@ -31,7 +31,7 @@ LAST_LEAF = N_("The last leaf")
 _VERY_SURE = 0.9
 """The probability from which the kiosk stops saying "probably"."""
 _WORTH_A_GUESS = 0.05
-"""As a probability."""
+"""The least probability at which a guess is offered."""
 _MOST_OTHERS = 3
 _PROMPTS = {
     TrayState.EMPTY: N_("Lay a leaf on the tray"),
@@ -56,7 +56,7 @@ class Clue:
 
     phrase: Phrase
     typical: bool
-    """The named species' usual leaf has it too."""
+    """Whether the named species' usual leaf has it too."""
 
     @property
     def label(self) -> str:
@@ -73,7 +73,7 @@ class AnswerText:
     name: str = ""
     """The species or genus, as the flora spells it, if the kiosk is sure enough of one."""
     probability: float | None = None
-    """That of `name`. Nothing that the kiosk doubts is given a figure."""
+    """The probability of `name`. Nothing that the kiosk doubts is given a figure."""
     is_species: bool = False
     advice: str = ""
     poison: str = ""
@@ -81,11 +81,11 @@ class AnswerText:
     """A named species' look-alikes, or else the best guesses."""
     clues: tuple[Clue, ...] = ()
     source: str = ""
-    """Which opinion this is, where there are two."""
+    """A few words on which opinion this is, where there are two."""
     length: str = ""
-    """The blade's, if the tray has a scale."""
+    """The blade's length in words, if the tray has a scale."""
     question: Question | None = None
-    """What to look at on the tree, if that would help."""
+    """The key's question to answer at the tree, if that would help."""
     decided_by: tuple[str, ...] = ()
 
     @property
@@ -94,7 +94,7 @@ class AnswerText:
 
     @property
     def scientific_name(self) -> str:
-        """Empty if the headline has already given it."""
+        """The scientific name, or "" if the headline has already given it."""
         return "" if self.headline_is_latin else self.name
 
     @property
@@ -118,7 +118,7 @@ class AnswerText:
     def toothed(self) -> bool:
         """Whether the marks on the outline may be called teeth."""
         margins = (clue.phrase for clue in self.clues if clue.phrase.topic is Topic.MARGIN)
-        return any(margin.state not in UNTOOTHED for margin in margins)
+        return any(margin.state is not Edge.ENTIRE for margin in margins)
 
 
 def prompt(state: KioskState) -> str:
@@ -175,7 +175,7 @@ def _answer_text(answer: Answer, language: str) -> AnswerText:
     found = answer.identification
     text = replace(_verdict(answer), decided_by=found.decided_by)
     if found.evidence and (length := found.evidence.length_cm):
-        text = replace(text, length=_("{length} cm long").format(length=_centimetres(length)))
+        text = replace(text, length=_("{length} cm long").format(length=to_a_tenth(length)))
     # A flaw that the visitor can mend at the tray comes before the key.
     if found.reason not in _FLAW_ADVICE and found.question:
         advice = text.advice if found.reason is Reason.BUSY_GROUND else ""
@@ -245,10 +245,6 @@ def _species(answer: Answer) -> AnswerText:
         others=others[:_MOST_OTHERS],
         clues=clues,
     )
-
-
-def _centimetres(length: float) -> str:
-    return f"{length:.1f}".replace(".", pgettext("decimal mark", "."))
 
 
 def _guesses(answer: Answer) -> tuple[LookAlike, ...]:

@@ -30,12 +30,12 @@ IDLE_SECONDS = 10
 STALLED_SECONDS = 60
 HEADER_BYTES = 32_000
 UPLOADS = 16
-"""How many may be arriving at once, of those that have one limit on their size."""
+"""The most uploads that may be arriving at once, of those with one limit on their size."""
 SLOWEST_BYTES_A_SECOND = 2000
-"""An upload that falls `IDLE_SECONDS` behind this pace is dropped."""
+"""The slowest pace of an upload. One that falls `IDLE_SECONDS` behind it is dropped."""
 _PIECE_BYTES = 65_536
 _READ_BYTES = 16_384
-"""How much is read from a client at once. A body that is no larger is no upload."""
+"""The most that is read from a client at once. A body that is no larger is no upload."""
 
 _log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ class Connection(httputil.HTTPServerConnectionDelegate, httputil.HTTPMessageDele
         return 0 if in_use else time.monotonic() - self._waiting_since
 
     async def serve(self) -> None:
-        """Returns once the connection is closed and the app has done with its last request."""
+        """Answers requests until the connection is closed and the app has done with them."""
         limits = HTTP1ConnectionParameters(
             chunk_size=_READ_BYTES,
             header_timeout=IDLE_SECONDS,

@@ -27,9 +27,9 @@ class Device:
     camera: Camera
     clock: Timekeeper
     channel: Channel | None = None
-    """Only a kiosk has one."""
+    """The channel of a kiosk's state. A handheld has none."""
     setup_code: SetupCode | None = None
-    """Only a handheld has one, for setting the first password from a phone."""
+    """The code for setting the first password from a phone. Only a handheld has one."""
 
 
 def device() -> Device:

@@ -145,7 +145,7 @@ def _reason(status: int) -> Reason:
 
 
 class RateLimit:
-    """At most `count` requests in any `seconds`, from all clients together."""
+    """A limit of `count` requests in any `seconds`, from all clients together."""
 
     def __init__(
         self, count: int, seconds: float, clock: Callable[[], float] = time.monotonic
@@ -168,13 +168,13 @@ class RateLimit:
 
 
 def _require_local_name() -> None:
-    """A site on the internet can point its own name at this device, and so pass for it."""
+    """Refuses a public host name, which a site on the internet can point at this device."""
     if not _LOCAL_HOST.fullmatch(request.headers.get("Host", "localhost")):
         raise Forbidden(_("open this device by its IP address or its .local name"))
 
 
 def _require_same_origin() -> None:
-    """Browsers say where a request comes from, and pages cannot forge it. Scripts say nothing."""
+    """Refuses a request that a browser says is from another site. Scripts say nothing."""
     site = request.headers.get("Sec-Fetch-Site", "none")
     origin = request.headers.get("Origin")
     try:

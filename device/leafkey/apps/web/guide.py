@@ -30,7 +30,7 @@ blueprint.add_app_template_global(state_drawing)
 
 LONGEST_SEARCH = 80
 _STILL_LIKELY = 0.05
-"""A tree this probable stays in the list though an answer is against it, since answers can err."""
+"""The probability from which a tree stays listed against an answer, since answers can err."""
 _cards_by_flora: WeakKeyDictionary[Flora, dict[str, Species]] = WeakKeyDictionary()
 
 
@@ -54,7 +54,7 @@ def family(name: str) -> str:
 
 @blueprint.app_template_global()
 @lru_cache(maxsize=2048)
-def plate(species: Species, grows_here: bool, flora_identity: str, language: str) -> Markup:
+def species_tile(species: Species, grows_here: bool, flora_identity: str, language: str) -> Markup:
     """A species' tile in the guide, which has hundreds. The last two arguments key the cache."""
     tile = get_template_attribute("parts.html", "tile")
     return Markup(tile(species.name, species.common_name, _("grows here") if grows_here else ""))
@@ -77,7 +77,7 @@ def index() -> str:
     found = recogniser.refine(None, answers, top=len(cards))
     is_keyed = any(state != UNKNOWN for state in answers.values())
     chances = {one.species: one.probability for one in found.candidates if is_keyed}
-    order = sorted(cards.values(), key=lambda one: (-chances.get(one.name, 0), _familiar(one)))
+    order = sorted(cards.values(), key=lambda one: (-chances.get(one.name, 0), _sorting_name(one)))
     named = search(words, order)
     fitting = [
         one for one in named if _fits(one, answers) or chances.get(one.name, 0) >= _STILL_LIKELY
@@ -101,7 +101,7 @@ def index() -> str:
         shown=[one for one in fitting if one.name in site or not only_here],
         fitting=fitting,
         named=named,
-        stranger=None if named else resolve(words),
+        tree_not_held=None if named else resolve(words),
     )
 
 
@@ -138,7 +138,7 @@ def _cards(flora: Flora) -> dict[str, Species]:
 
 
 def _fits(species: Species, answers: Mapping[str, str]) -> bool:
-    """A species that varies fits either answer, and one that the table lacks fits any."""
+    """Whether a species fits the answers. One that varies fits either, and an unlisted one any."""
     states = states_of(species.name)
     return not states or all(
         state in (*states.get(name, ()), UNKNOWN) for name, state in answers.items()
@@ -146,7 +146,7 @@ def _fits(species: Species, answers: Mapping[str, str]) -> bool:
 
 
 def _open_questions(found: Identification, trees: list[Species]) -> list[Question]:
-    """Those that a visitor may choose: not yet answered, and on which the trees differ.
+    """The questions that a visitor may choose: those unanswered on which the trees differ.
 
     Only the key itself asks for a leaf to be crushed, since it knows when that is safe.
     """
@@ -160,5 +160,5 @@ def _open_questions(found: Identification, trees: list[Species]) -> list[Questio
     ]
 
 
-def _familiar(species: Species) -> str:
+def _sorting_name(species: Species) -> str:
     return name_key(common_name(species.name, species.common_name) or species.name)

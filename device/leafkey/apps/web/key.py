@@ -37,7 +37,7 @@ class KeyStep:
 
     @property
     def given(self) -> list[tuple[Question, Option]]:
-        """Each answer, with its question."""
+        """Each answer so far, with its question."""
         return [(Question(name), Option(state, name)) for name, state in self.answers.items()]
 
     def link(self, changes: Mapping[str, str] | None = None) -> str:

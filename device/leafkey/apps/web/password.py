@@ -77,7 +77,7 @@ def has_password(data_folder: Path) -> bool:
 
 
 def stored_hash(data_folder: Path) -> str:
-    """Empty if there is none that can be read, which keeps the owner's pages shut."""
+    """The password's hash, or "" if none can be read, which keeps the owner's pages shut."""
     try:
         return (data_folder / _FILE_NAME).read_text("ascii").strip()
     except (OSError, ValueError):
@@ -85,6 +85,7 @@ def stored_hash(data_folder: Path) -> str:
 
 
 def matches(hashed: str, password: str) -> bool:
+    """Whether a password has this hash."""
     try:
         return check_password_hash(hashed, _as_typed(password))
     except ValueError:
@@ -96,5 +97,5 @@ def _six_digits() -> str:
 
 
 def _as_typed(password: str) -> str:
-    """Keyboards differ in whether an accent is one character or two."""
+    """The password with its accents composed, since keyboards differ in that."""
     return unicodedata.normalize("NFC", password)

@@ -1,4 +1,4 @@
-"""Running a site on Tornado, beside the device's own work.
+"""Running a site on Tornado beside the device's own work, on the network or on its hotspot.
 
 One thread reads and writes every socket, and a worker sees only whole requests. A slow or stalled
 browser therefore costs a buffer, not a thread.
@@ -25,13 +25,18 @@ from leafkey.core.errors import LeafkeyError
 from leafkey.hardware.host import Host
 from leafkey.hardware.hotspot import Hotspot
 
+log = logging.getLogger(__name__)
+
 THREADS = 8
 CONNECTIONS = 400
 YIELDING_SECONDS = 1.0
-"""While all the places are taken, a connection that has been idle this long gives up its own."""
+"""The idle time after which a connection gives up its place, while all places are taken."""
 _ACCEPT_RETRY_SECONDS = 1
 _GRACE_SECONDS = 5
 _CLOSING_SECONDS = 7
+
+RETRY_SECONDS = 30.0
+
 
 T = TypeVar("T")
 
@@ -52,7 +57,7 @@ class Server:
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}/"
 
         self.last_request = 0.0
-        """When the app was last asked for anything, by `time.monotonic`; 0 at first."""
+        """The `time.monotonic` at which the app was last asked for anything; 0 at first."""
         request_started.connect(self._note_request, app)
 
         # Tornado notes each malformed request, with which a visitor could fill the log.
@@ -76,6 +81,45 @@ class Server:
 
     def _note_request(self, app: GuardedApp, **_: object) -> None:
         self.last_request = time.monotonic()
+
+
+@contextmanager
+def served_hotspot(host: Host, app: GuardedApp) -> Iterator[tuple[Hotspot, Server]]:
+    """The hotspot, with a server of `app` on it, for as long as the context lasts."""
+    hotspot = host.start_hotspot()
+    try:
+        with Server(app, hotspot.address, hotspot.port) as server:
+            log.info("the hotspot %s is up, with the pages at %s", hotspot.name, server.url)
+            yield replace(hotspot, port=server.port), server
+    finally:
+        host.stop_hotspot()
+
+
+@contextmanager
+def keeping_hotspot(
+    host: Host, app: GuardedApp, on_up: Callable[[Hotspot], None]
+) -> Iterator[None]:
+    """Keeps a `served_hotspot` from another thread, which tries until it can call `on_up`."""
+    ended = threading.Event()
+
+    def keep() -> None:
+        while not ended.is_set():
+            try:
+                with served_hotspot(host, app) as (hotspot, _server):
+                    on_up(hotspot)
+                    ended.wait()
+            except LeafkeyError as error:
+                log.warning("%s", error)
+                ended.wait(RETRY_SECONDS)
+
+    thread = threading.Thread(target=keep, name="hotspot", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        # A start can take longer than systemd waits, and the unit lowers what is left anyway.
+        thread.join(10)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -160,47 +204,3 @@ class _Workers(Executor):
         while job := self._jobs.get():
             job()
             del job  # An idle worker would keep its last response alive.
-
-
-log = logging.getLogger(__name__)
-
-RETRY_SECONDS = 30.0
-
-
-@contextmanager
-def served_hotspot(host: Host, app: GuardedApp) -> Iterator[tuple[Hotspot, Server]]:
-    """The hotspot, with a server of `app` on it, for as long as the context lasts."""
-    hotspot = host.start_hotspot()
-    try:
-        with Server(app, hotspot.address, hotspot.port) as server:
-            log.info("the hotspot %s is up, with the pages at %s", hotspot.name, server.url)
-            yield replace(hotspot, port=server.port), server
-    finally:
-        host.stop_hotspot()
-
-
-@contextmanager
-def keeping_hotspot(
-    host: Host, app: GuardedApp, on_up: Callable[[Hotspot], None]
-) -> Iterator[None]:
-    """Keeps a `served_hotspot` from another thread, which tries until it can call `on_up`."""
-    ended = threading.Event()
-
-    def keep() -> None:
-        while not ended.is_set():
-            try:
-                with served_hotspot(host, app) as (hotspot, _server):
-                    on_up(hotspot)
-                    ended.wait()
-            except LeafkeyError as error:
-                log.warning("%s", error)
-                ended.wait(RETRY_SECONDS)
-
-    thread = threading.Thread(target=keep, name="hotspot", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        ended.set()
-        # A start can take longer than systemd waits, and the unit lowers what is left anyway.
-        thread.join(10)

@@ -19,7 +19,7 @@ PICTURE_BYTES = 20_000_000
 LESSON_BYTES = 150_000_000
 DECODING_BYTES = 205_000_000
 JPEG_MEGAPIXELS = 65
-"""More than the others, since a JPEG can be decoded at a fraction of its size."""
+"""The largest JPEG. It is above the others, since it can be decoded at a fraction of its size."""
 OTHER_MEGAPIXELS = 25
 _LONGEST_SIDE = 1400
 

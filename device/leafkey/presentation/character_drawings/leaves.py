@@ -166,7 +166,7 @@ def _base() -> States:
 
 def _lobes() -> States:
     def leaf(half: Path, ribs: str) -> Drawing:
-        """The ribs are written as "x,y x,y" for each one on the right, parted by "|"."""
+        """A lobed leaf, with the ribs on its right written as "x,y x,y" and parted by "|"."""
         right = layered(stroke(points(rib), ACCENT, 3) for rib in ribs.split("|"))
         drawing = blade(half) + midrib(ACCENT, 3) + right + stretched(right, -1)
         return placed(stalked(drawing, 12), 50 + 85j, scale=0.79)

@@ -29,29 +29,30 @@ if TYPE_CHECKING:
     from leafkey.recognition.flora.flora import Flora
 
 _LEAST_HEIGHT = MAX_HEIGHT / 5
-"""Fine teeth are magnified to fill the strip, but not so far that ripples look like teeth."""
+"""The least height that fills the strip, so that ripples are not magnified into teeth."""
 
 
 class DecidingStretch(NamedTuple):
     """The quarter of one side that most favours the first candidate over the second."""
 
     points: Integers
-    """Indices into `Leaf.outline`, in order along it."""
+    """The stretch's indices into `Leaf.outline`, in order along it."""
     sentence: str
 
 
 def deciding_stretch(flora: "Flora", identification: Identification) -> DecidingStretch | None:
-    """The stretch of margin that counted most. It takes as long as 15 classifications.
+    """The stretch of margin that counted most, if there is one.
 
-    None if the answer did not use the flora's motifs, or the margin favours the second candidate.
+    There is none if the answer did not use the flora's motifs, or if the margin favours the second
+    candidate.
     """
     used = identification.method in ("margin", "fused") and "margin.motifs" in flora.arrays
-    rivals = [one for one in identification.candidates[:2] if is_pictured(flora, one.species)]
-    if not (used and identification.outline and len(rivals) == 2):
+    leaders = [one for one in identification.candidates[:2] if is_pictured(flora, one.species)]
+    if not (used and identification.outline and len(leaders) == 2):
         return None
     leaf = identification.outline[0]
     symbols = describe(Subject.from_leaf(leaf), flora.as_trained([SYMBOLS]))[SYMBOLS.name]
-    first, second = (flora.index(one.species) for one in rivals)
+    first, second = (flora.index(one.species) for one in leaders)
     stretch = MarginModel(flora.arrays).deciding_stretch(symbols, first, second)
     if stretch is None:
         return None
@@ -72,7 +73,7 @@ def _sentence(stretch: Stretch) -> str:
 def alignment_image(
     upper: Symbols, lower: Symbols, weights: Weights, size: tuple[int, int]
 ) -> Image.Image:
-    """Evident teeth and pits that the path substitutes for each other are marked and joined."""
+    """A picture of two margins, with lines between the teeth and pits that the edit path pairs."""
     (width, height), sketch = size, Sketch(size)
     points = symbol_points(upper), symbol_points(lower)
     tallest = np.abs(np.concatenate(points)[:, 1]).max(initial=_LEAST_HEIGHT)

@@ -27,7 +27,7 @@ _LEAST_EVIDENCE = math.log(2)
 
 @dataclass(frozen=True)
 class Contrast:
-    """How the leaf and the first candidate differ from the second."""
+    """The way in which the leaf and the first candidate differ from the second."""
 
     difference: Difference
     sentence: str
@@ -43,7 +43,7 @@ class _Described(NamedTuple):
         return self.phrases[topic].state if topic in self.phrases else None
 
     def value(self, trait: str) -> float:
-        """A margin that is called entire has no teeth, whatever ripples were counted."""
+        """A trait's value. An entire margin has no teeth, whatever ripples were counted."""
         smooth = trait == "teeth" and self.state(Topic.MARGIN) is Edge.ENTIRE
         return 0 if smooth else float(getattr(self.traits, trait))
 
@@ -58,7 +58,7 @@ class _Measure(NamedTuple):
     less: Difference
     more: Difference
     least_spread: float
-    """A species learnt from one tree seems to vary less than it does."""
+    """The least spread to assume, since a species learnt from one tree seems to vary too little."""
     quantity: Quantity | None = None
 
 
@@ -116,7 +116,8 @@ _IF_CORDATE = {
 def contrast(flora: "Flora", identification: Identification) -> Contrast | None:
     """The trait that best separates the first two candidates, by its likelihood ratio.
 
-    None if there is no leaf, no two candidates with pictures, or no trait that favours the first.
+    It is None if there is no leaf, no two candidates with pictures, or no trait that favours the
+    first.
     """
     outline, names = identification.outline, [one.species for one in identification.candidates]
     if outline is None or sum(is_pictured(flora, one) for one in names[:2]) < 2:
@@ -133,18 +134,18 @@ def contrast(flora: "Flora", identification: Identification) -> Contrast | None:
         return None
 
     measure = _MEASURES[trait]
-    value, rival_value = (one.value(trait) for one in (leaf, second))
-    seen, usual, rival = (one.phrases.get(measure.topic) for one in (leaf, first, second))
-    difference = measure.more if value > rival_value else measure.less
+    value, second_value = (one.value(trait) for one in (leaf, second))
+    seen, usual, runner_up = (one.phrases.get(measure.topic) for one in (leaf, first, second))
+    difference = measure.more if value > second_value else measure.less
     if leaf.traits.compound:
         difference = _IF_COMPOUND.get(difference, difference)
     if Base.CORDATE in (leaf.state(measure.topic), second.state(measure.topic)):
         difference = _IF_CORDATE.get(difference, difference)
     states = None
-    if seen and usual and rival and measure.topic is not Topic.TEETH:
-        differ = seen.agrees_with(usual) and not seen.agrees_with(rival)
-        states = (seen.state, rival.state) if differ else None
-    figures = (measure.quantity, value, rival_value) if measure.quantity else None
+    if seen and usual and runner_up and measure.topic is not Topic.TEETH:
+        differ = seen.agrees_with(usual) and not seen.agrees_with(runner_up)
+        states = (seen.state, runner_up.state) if differ else None
+    figures = (measure.quantity, value, second_value) if measure.quantity else None
     return Contrast(
         difference, catalogue.comparison(difference, names[0], names[1], states, figures)
     )

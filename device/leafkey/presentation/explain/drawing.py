@@ -7,7 +7,7 @@ from PIL import Image
 
 from leafkey.botany.tree_facts import facts_of
 from leafkey.core.arrays import Floats, Integers, Points
-from leafkey.margin.sequence import CURVATURE, Margin, is_evident, margin_curve
+from leafkey.margin.sequence import CURVATURE, Margin, is_evident
 from leafkey.presentation.explain.species import is_pictured
 from leafkey.presentation.explain.typical import is_conifer_shoot, table_figure, typical_figure
 from leafkey.presentation.palette import BLADE, INK, LIVE_OUTLINE, PAPER, PIT, TOOTH, VEIN
@@ -17,8 +17,6 @@ from leafkey.vision.leaf import Leaf
 
 if TYPE_CHECKING:
     from leafkey.recognition.flora.flora import Flora
-
-__all__ = ["margin_curve", "marked_leaf", "typical_leaf", "typical_leaf_image"]
 
 
 def typical_leaf(flora: "Flora", name: str) -> tuple[Points, ...]:
@@ -69,7 +67,7 @@ def marked_leaf(
 
 
 def mark_symbols(sketch: Sketch, points: Points, curvatures: Floats, radius: float) -> None:
-    """A dot for a tooth and a ring for a pit, so that colour alone does not tell them apart."""
+    """Draws a dot for a tooth and a ring for a pit, so that they differ in more than colour."""
     sketch.dots(points[curvatures > 0], TOOTH, radius)
     sketch.dots(points[curvatures <= 0], PIT, radius)
     sketch.dots(points[curvatures <= 0], PAPER, 0.5 * radius)

@@ -20,9 +20,9 @@ class Figure(NamedTuple):
     """A leaf or a leaflet, as curves to draw."""
 
     blades: list[Curve]
-    """Closed: the last point is the first."""
+    """The outlines, each of which ends at its first point."""
     lines: list[Curve]
-    """Stalks and the main veins."""
+    """The stalks and the main veins."""
 
 
 class Tooth(NamedTuple):

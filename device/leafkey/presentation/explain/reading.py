@@ -38,12 +38,12 @@ MARGIN_STATES: dict[Topic, tuple[State, ...]] = {
 }
 """Each network's outputs, in order. A change to these enums needs a new fit."""
 MOST_DEVIATIONS = 4
-"""How far from the fitted leaves' mean an input may lie."""
+"""The most standard deviations by which an input may differ from the fitted leaves' mean."""
 
 # The least probability at which a term is stated, chosen on the fit's own cross-validation.
 _SURE_FORM, _SURE_MARGIN, _SURE_SHAPE = 0.85, 0.85, 0.6
 _MOST_BIPINNATE = 0.3
-"""Above this probability, the leaflets may be too small to describe."""
+"""The probability of a bipinnate leaf above which its leaflets are too small to describe."""
 _MEASURED_FORM_ODDS = np.e
 """The weight of the fixed limits' opinion, which no unusual species can mislead."""
 _SAW_TOOTHED = (Edge.SERRATE, Edge.SERRULATE, Edge.DOUBLY_SERRATE)
@@ -87,7 +87,7 @@ class Reading(NamedTuple):
 
 
 _readings: WeakKeyDictionary[Leaf, Reading] = WeakKeyDictionary()
-"""An answer's words and its contrast both read the leaf."""
+"""The reading of each living leaf, since an answer's words and its contrast both need it."""
 
 
 def read_leaf(leaf: Leaf, margin: Margin) -> Reading:
@@ -99,7 +99,7 @@ def read_leaf(leaf: Leaf, margin: Margin) -> Reading:
 
 
 def measure_inputs(leaf: Leaf, margin: Margin) -> Inputs:
-    """What the networks are given: the traits, their terms, and finer measures of the outline."""
+    """The networks' inputs: the traits, their terms, and finer measures of the outline."""
     traits = measure_traits(leaf, margin)
     measured = measured_states(traits).values()
     counts = [traits.divisions, traits.intricacy, traits.teeth, len(leaf.holes), leaf.length]
@@ -136,7 +136,7 @@ def sure_states(inputs: Inputs, blade: Network, margin: Network) -> dict[Topic, 
 
 
 def softmax(scores: Floats, states: Mapping[Topic, tuple[State, ...]]) -> Floats:
-    """Scores along the last axis as probabilities, topic by topic."""
+    """The scores along the last axis as probabilities, topic by topic."""
     ends = np.cumsum([len(topic) for topic in states.values()])
     parts = np.split(scores, ends[:-1], axis=-1)
     odds = [np.exp(part - part.max(axis=-1, keepdims=True)) for part in parts]

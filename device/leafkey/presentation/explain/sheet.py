@@ -44,7 +44,7 @@ _TOPIC, _COLUMN = 72, 272
 
 
 def explanation_png(flora: "Flora", identification: Identification) -> bytes:
-    """`explanation_sheet` as a PNG file. OpenCV's encoder takes a third of Pillow's time."""
+    """The `explanation_sheet` as a PNG file. OpenCV's encoder takes a third of Pillow's time."""
     pixels = np.asarray(explanation_sheet(flora, identification))
     return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
 
@@ -170,7 +170,7 @@ def _write(
     room: int = WIDTH - 2 * _EDGE,
     **style: bool,
 ) -> None:
-    """One line of text, made smaller and then cut short if it is wider than `room`."""
+    """Draws one line of text, made smaller and then cut short if it is wider than `room` pixels."""
     if text:
         sheet.paste(colour, corner, _lettering(text, Type(size, size * 3 // 4, **style), room))
 

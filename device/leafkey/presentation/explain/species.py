@@ -28,10 +28,10 @@ class LookAlike:
     """A tree that is easily taken for another."""
 
     name: str
-    """As the flora spells it, if it is there."""
+    """Its scientific name, as the flora spells it if it is there."""
     common_name: str
     mark: str
-    """How it differs, in plain words. Empty if only its measured outline is alike."""
+    """The difference in plain words, or "" if only its measured outline is alike."""
     in_flora: bool
 
 
@@ -53,7 +53,7 @@ def is_pictured(flora: "Flora", name: str) -> bool:
 
 
 def field_characters(name: str) -> tuple[FieldCharacter, ...]:
-    """What to check at a tree that one leaf's picture does not show. Empty if the key lacks it."""
+    """The characters to check at a tree that a leaf's picture does not show, if the key has it."""
     states = states_of(name)
     if "needles" in states or "cone" in states:  # The rest are drawn on broad leaves.
         states = {id_: states[id_] for id_ in _OF_CONIFERS if id_ in states}
@@ -86,7 +86,7 @@ def look_alikes(flora: "Flora", name: str) -> tuple[LookAlike, ...]:
 
 
 def source_note(flora: "Flora", name: str) -> str:
-    """Where the words for a species come from."""
+    """A line that says where the words for a species come from."""
     if facts_of(name) or states_of(name):
         return _("From leafkey's model-labelled table")
     return _("Measured from its leaves, not checked")

@@ -57,7 +57,7 @@ def measured_states(traits: Traits) -> dict[Topic, State]:
 
 
 def form_of(traits: Traits) -> Form:
-    """How a leaf with these measurements is divided."""
+    """The form of a leaf with these measurements: simple, or how it is lobed or compound."""
     if traits.lobed:
         palmate = traits.breadth > _PALMATE_LOBES_BREADTH and (
             traits.fork < _PALMATE_LOBES_FORK or traits.base_angle > _PALMATE_LOBES_BASE_DEGREES

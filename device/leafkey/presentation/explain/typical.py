@@ -35,7 +35,7 @@ _MOST_PAIRS = 12
 _MOST_PINNAE = 4
 _SMOOTH = (Edge.ENTIRE, None)
 _FEWEST_FINE_TEETH = 12
-"""On one side. Fewer, in a finely toothed species, means that its pictures missed most."""
+"""The fewest teeth on one side of a finely toothed species. With fewer, most were missed."""
 
 
 def typical_figure(portrait: Portrait, median: Symbols, facts: Facts | None = None) -> Figure:
@@ -129,7 +129,7 @@ def _compound(portrait: Portrait) -> Figure:
 
 
 def _veins(portrait: Portrait, form: State, apex: float) -> list[Curve]:
-    """Veins are not measured, so only those that the outline implies are drawn."""
+    """The veins that the outline implies, since none are measured."""
     if outline_of(portrait.typical) is Outline.FLABELLATE:
         veins = [np.array([0, 0.93 * end]) for end in portrait.side[48:-8:8]]
     else:

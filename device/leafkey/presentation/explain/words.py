@@ -28,7 +28,6 @@ from leafkey.vision.leaf import Leaf
 if TYPE_CHECKING:
     from leafkey.recognition.flora.flora import Flora
 
-UNTOOTHED = (Edge.ENTIRE,)
 
 _CLOSE_SPACING, _FAR_SPACING = 0.036, 0.07  # blade lengths
 _UPPER_HALF_FROM = 0.42  # blade lengths from the base
@@ -62,11 +61,11 @@ class Phrase:
     state: State
     gloss: str
     teeth: int = 0
-    """On one side; 0 unless the state is `Teeth.COUNTED`."""
+    """The number of teeth on one side; 0 unless the state is `Teeth.COUNTED`."""
     variants: tuple[State, ...] = ()
     """The other states that are common in a species."""
     span: str = ""
-    """The centimetres of `Size.LENGTH`."""
+    """The range of lengths in centimetres, if the state is `Size.LENGTH`."""
 
     @property
     def heading(self) -> str:
@@ -166,7 +165,7 @@ def _gloss(topic: Topic, state: State, form: State | None, divisions: int = 0) -
 
 
 def _division_count(traits: Traits, form: State | None) -> int:
-    """The nearest odd number, as most have one at the tip. 0 if the divisions were misread."""
+    """The number of lobes or leaflets, or 0 if misread. It is odd, as most have one at the tip."""
     return _odd(traits.divisions) if form is form_of(traits) else 0
 
 

@@ -26,9 +26,9 @@ class Format:
     media_type: str
     write: Callable[[Records], Iterator[bytes]]
     left_out: Callable[[Records], Iterable[str]] = lambda records: ()
-    """Sentences on the selected finds, or their photos, that it does not hold."""
+    """Gives a sentence on each kind of selected find or photo that the format does not hold."""
     remarks: Callable[[Records], Iterable[str]] = lambda records: ()
-    """Sentences on what it holds with a gap, or in other words than the journal's."""
+    """Gives a sentence on each thing that it holds with a gap, or in other words."""
 
 
 FORMATS = {
@@ -62,15 +62,15 @@ class Report:
 
     finds: int
     left_out: tuple[str, ...]
-    """As in `Format`: whole sentences, in the language in force."""
+    """The sentences from `Format.left_out`, in the language in force."""
     remarks: tuple[str, ...]
 
 
 class Export(Records):
-    """The ways to write out the selected finds."""
+    """The selected finds of a journal, with the ways to write them out."""
 
     def report(self, format_name: str) -> Report:
-        """For one of `FORMATS`, or for `ALL`."""
+        """The report on an export in one of `FORMATS`, or in `ALL`."""
         formats = FORMATS.values() if format_name == ALL else [_format(format_name)]
         left_out = [*self.not_selected(), *(text for one in formats for text in one.left_out(self))]
         remarks = [text for one in formats for text in one.remarks(self)]
@@ -78,7 +78,7 @@ class Export(Records):
         return Report(finds, tuple(dict.fromkeys(left_out)), tuple(dict.fromkeys(remarks)))
 
     def stream(self, format_name: str) -> Iterator[bytes]:
-        """One of `FORMATS` as a single file. What cannot be read raises here, before any byte."""
+        """The bytes of one of `FORMATS`. What cannot be read raises here, before any byte."""
         write = _format(format_name).write
         self.journal.verify()
         own_names(self.journal.folder)

@@ -17,7 +17,7 @@ from leafkey.storage.library.store import own_names
 
 @dataclass(frozen=True)
 class Licence:
-    """One of the three that GBIF accepts."""
+    """A licence that GBIF accepts."""
 
     title: str
     url: str
@@ -37,7 +37,7 @@ LICENCES = {
     ),
 }
 DEFAULT_LICENCE = "CC-BY-NC"
-"""The one that gives away least."""
+"""The licence that gives away least."""
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Summary:
     first_uuid: str = ""
     days: set[date] = field(default_factory=set)
     bounds: tuple[float, float, float, float] | None = None
-    """West, east, north and south, in degrees."""
+    """The positions' limits to the west, east, north and south, in degrees."""
     without_position: int = 0
     tally: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """How many finds have each survey, recorder, country, family and unlisted name, or ""."""
@@ -80,12 +80,12 @@ class Records:
     selection: Selection = EVERYTHING
     licence: Licence = LICENCES[DEFAULT_LICENCE]
     recorder: str = ""
-    """For the finds that name none."""
+    """The recorder of the finds that name none."""
     country: str = ""
-    """A two-letter code, for the finds that have none."""
+    """The two-letter code of the country of the finds that have none."""
 
     def finds(self, *, with_photos: bool = False) -> Iterator[Find]:
-        """Read afresh each time, since a journal may not fit in memory."""
+        """The selected finds, read afresh each time, since a journal may not fit in memory."""
         for find in self.journal.finds(replace(self.selection, with_photos=with_photos)):
             if self.recorder or self.country:
                 recorder, country = find.recorder or self.recorder, find.country or self.country

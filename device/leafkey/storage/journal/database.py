@@ -28,7 +28,7 @@ _REMEDIES = {
 }
 _UNWRITABLE = (*_REMEDIES, sqlite3.SQLITE_IOERR)
 _VERIFIED_AT_OPENING = 2 << 20
-"""In bytes. A larger journal would hold up the start, and is verified when that is asked for."""
+"""The size in bytes up to which a journal is verified on opening. More would delay the start."""
 
 
 class _Damaged(Exception):
@@ -36,7 +36,7 @@ class _Damaged(Exception):
 
 
 class Database:
-    """Connects afresh after any failure, so that a fault lasts only as long as its cause.
+    """The connection to the journal's file, which is made afresh after any failure.
 
     An older journal that cannot be migrated, for want of room or of the right to write, is read
     through a migrated copy in memory.
@@ -54,6 +54,7 @@ class Database:
         self._lock = threading.RLock()
 
     def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Runs `work` in one transaction, and returns its result."""
         return self._transact("BEGIN", work, lambda: self._current(writing=False))
 
     def write(self, work: Callable[[sqlite3.Connection], T], *, any_version: bool = False) -> T:

@@ -1,4 +1,4 @@
-"""One tree, found once: what the device said of it and what the user made of that."""
+"""A find, which is one tree in the journal, and the tidying of what a person types about it."""
 
 import re
 import unicodedata
@@ -43,13 +43,13 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Survey:
-    """What each find that is saved during a survey is given."""
+    """The name, recorder and country that each find is given while a survey is open."""
 
     name: str
-    """Empty in the file of the open survey, once that has been ended."""
+    """The survey's name. In the file of the open survey, it is empty once that has been ended."""
     recorder: str = ""
     country: str = ""
-    """Its two-letter code in ISO 3166-1."""
+    """The country's two-letter code in ISO 3166-1."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,14 +60,14 @@ class Find:
     """
 
     id: int
-    """Counts up in the order of saving, whatever the clock said."""
+    """The find's number, which counts up in the order of saving, whatever the clock said."""
     uuid: str
-    """Names the find in every export and backup, on any device."""
+    """The find's identifier in every export and backup, on any device."""
     time: datetime
-    """In the zone that the device was set to."""
+    """The time of the find, in the zone that the device was set to."""
     time_trusted: bool
     sort_time: int = field(default=0, compare=False)
-    """Unix seconds by which finds are ordered: `time`, unless the clock was plainly wrong."""
+    """The Unix time by which finds are ordered: `time`, unless the clock was plainly wrong."""
     position: Position | None = None
     position_typed: bool = False
     """Whether a person entered the position afterwards."""
@@ -79,7 +79,7 @@ class Find:
     answers: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The answers to the key, as the id of a state by that of its character."""
     measurements: Mapping[str, float] = field(default_factory=dict, hash=False)
-    """Of the leaf, by the names that `leafkey measure` gives them, which end in their units."""
+    """The leaf's sizes, by the names that `leafkey measure` gives them, which end in units."""
     method: str = ""
     flora_name: str = ""
     flora_identity: str = ""
@@ -90,25 +90,26 @@ class Find:
     given_species_id: str = ""
     """The `Species.id` of the taught species that this name meant, if any."""
     identified_by: str = ""
-    """Who gave the name, if it was not the recorder."""
+    """The person who gave the name, if it was not the recorder."""
     survey: str = ""
     recorder: str = ""
     country: str = ""
-    """Its two-letter code in ISO 3166-1."""
+    """The country's two-letter code in ISO 3166-1."""
     note: str = ""
     tag: str = ""
     """The number or the label on the tree."""
     trunk_diameter_cm: float | None = None
     photo_count: int = 0
-    """One for each leaf; 0 if the key alone was used, or once the quota has dropped them."""
+    """The number of photos, one a leaf. It is 0 for the key alone, or after the quota's drop."""
     photo_checksums: tuple[str, ...] = field(default=(), compare=False)
     from_kiosk: bool = False
     """Whether a kiosk made it, in which case its photo's ground is masked."""
     touched: tuple[str, ...] = field(default=(), compare=False)
     """The fields that a person has changed since it was saved, which no restore fills in."""
     saved_revision: int = field(default=0, compare=False)
-    """The `Names.revision` at which it was saved, and below, at which it was last named."""
+    """The `Names.revision` at which it was saved."""
     named_revision: int = field(default=0, compare=False)
+    """The `Names.revision` at which it was last named."""
 
     @property
     def record_lost(self) -> bool:

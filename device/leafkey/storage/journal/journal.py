@@ -1,4 +1,4 @@
-"""The journal of finds."""
+"""The journal of finds: saving, reading, editing and deleting them, each in one transaction."""
 
 import shutil
 import sqlite3
@@ -41,7 +41,7 @@ SURVEY_FILE = "survey.json"
 _PAGE = 200
 _HIGHEST_KEPT_NUMBER = 10**9
 _CHECKSUM_SECONDS = 3.0
-"""How long one go at giving checksums to an earlier release's finds may take."""
+"""The longest that one transaction may spend giving checksums to an earlier release's finds."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class Usage:
     finds: int
     confirmed: int
     used_bytes: int
-    """The database and the photos; under a quota, only the photos that count towards it."""
+    """The size of the database and the photos. Under a quota, only a kiosk's photos count."""
     free_bytes: int
-    """On the disk, whatever the quota."""
+    """The room left on the disk, whatever the quota."""
     quota_bytes: int | None = None
     dropped_photos: int = 0
     """How many photos the quota has ever dropped."""
@@ -67,7 +67,7 @@ class MergedFinds:
 
     added: int = 0
     mended: int = 0
-    """How many had lost photos or their record, and have them again."""
+    """The number of finds that had lost photos or their record, and have them again."""
     renumbered: dict[int, int] = field(default_factory=dict)
     """The new number of each find whose own was taken here."""
 
@@ -105,7 +105,7 @@ class Journal:
 
     @property
     def notice(self) -> str:
-        """Why the journal cannot be read, or that it had to be rescued; empty if all is well."""
+        """A message on why the journal cannot be read, or on its rescue; empty if all is well."""
         try:
             self.recent(1)
         except LeafkeyError as error:
@@ -242,7 +242,7 @@ class Journal:
         return find and find.as_shown(self._names.read())
 
     def recent(self, limit: int = 20, *, before: int | None = None) -> list[Find]:
-        """The latest to be found first. For the next page, pass the last one's id as `before`."""
+        """The newest finds, latest first. For the next page, pass the last one's id as `before`."""
         return self.page(EVERYTHING, 0, limit, before=before)
 
     def page(
@@ -263,7 +263,7 @@ class Journal:
         return (find.as_shown(names) for find in self.stored_finds(selection))
 
     def stored_finds(self, selection: Selection = EVERYTHING) -> Iterator[Find]:
-        """As `finds`, with the names as they were said."""
+        """The selected finds by number, with the names that they were stored under."""
         after = 0
         while page := self._query(rows.in_saved_order, selection, after, _PAGE):
             yield from page

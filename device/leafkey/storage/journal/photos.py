@@ -24,7 +24,7 @@ _FILE_NAME = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})-([0-9]+)
 
 
 def as_jpeg(picture: "Picture") -> bytes:
-    """A picture as it is stored."""
+    """A picture as the JPEG that is stored, at most 2,048 pixels long."""
     from PIL import Image  # Not at the top: the first screen should not wait for it.
 
     image = Image.fromarray(picture[..., ::-1])
@@ -35,11 +35,11 @@ def as_jpeg(picture: "Picture") -> bytes:
 
 
 class Photos:
-    """Files cannot join a transaction, so a find is marked before its photos or their count change.
+    """The folder of the finds' photos. Change it only while holding the database's write lock.
 
-    `settle` later makes a marked find's files agree with the database, whether the transaction
-    was committed, rolled back or cut off by a power failure. Change nothing here without holding
-    the database's write lock.
+    Files cannot join a transaction, so a find is marked before its photos or their count change.
+    `settle` later makes a marked find's files agree with the database, whether the transaction was
+    committed, rolled back or cut off by a power failure.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -106,10 +106,12 @@ class Photos:
                     yield modified, uuid, min(int(name[2]), MAX_PHOTOS)
 
     def mark(self, uuid: str) -> None:
+        """Notes that a find's files may be about to disagree with the database."""
         make_folder(self._marks)
         (self._marks / uuid).touch()
 
     def settle(self, photo_count: Callable[[str], int]) -> None:
+        """Deletes each marked find's files beyond its `photo_count`, and then its mark."""
         marks = list(self._marks.glob("*"))
         for folder in {self.path(mark.name, 1).parent for mark in marks}:
             remove_partial_files(folder)

@@ -1,4 +1,4 @@
-"""A find as a row of the journal, which is also its line in a backup."""
+"""A find as a row of the journal, which is also its line in a backup, and the queries on rows."""
 
 import json
 import sqlite3
@@ -15,7 +15,7 @@ from leafkey.storage.checksums import MALFORMED, bounded, checksum, printable, r
 from leafkey.storage.journal.find import MAX_PHOTOS, Find, JournalError, Verdict
 
 Condition: TypeAlias = tuple[str, list[Any]]
-"""SQL on the table `finds`, and the values of its parameters."""
+"""A condition in SQL on the table `finds`, and the values of its parameters."""
 
 MAX_ID = 2**63 - 1
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -51,7 +51,7 @@ class Totals(NamedTuple):
     dropped_photos: int
     dropped_finds: int
     last_drop: int
-    """In Unix seconds, and 0 if the quota has dropped nothing."""
+    """The Unix time at which the quota last dropped something, or 0 if it never has."""
     copy_updates: int
     kiosk_bytes: int
 
@@ -189,7 +189,7 @@ def delete(connection: sqlite3.Connection, find_id: int) -> None:
 
 
 def checked(find: Find) -> Find:
-    """The find as it will read back. One that would not must never go in."""
+    """The find as it will read back. Raises `JournalError` if it would not read back at all."""
     try:
         return as_find(as_row(find))
     except MalformedFind as error:
@@ -219,7 +219,10 @@ def _with_checksum(find: Find) -> dict[str, Any]:
 
 
 def as_find(row: sqlite3.Row | dict[str, Any]) -> Find:
-    """Checks every field, since a row may come from a failing card or someone else's backup."""
+    """The find in a row. Raises `MalformedFind` if it is none.
+
+    Every field is checked, since a row may come from a failing card or someone else's backup.
+    """
     try:
         # `dict` would look each of a sqlite3.Row's columns up by name, in quadratic time.
         row = dict(zip(row.keys(), row, strict=True)) if isinstance(row, sqlite3.Row) else row
@@ -255,7 +258,7 @@ def _candidate(name: str, common: str, chance: float, species_id: str = "") -> C
 
 
 def _genus(stored: str | None, candidates: Iterable[Candidate]) -> str | None:
-    """The first release took any first word for a genus, such as that of "Unnamed 1"."""
+    """The stored genus, unless it is the "Unnamed" or such that the first release took for one."""
     if stored is None or stored == "Unnamed":
         return None
     trained = (each.species for each in candidates if not each.species_id)
@@ -273,5 +276,5 @@ def _position(row: Mapping[str, Any]) -> dict[str, float] | None:
 
 
 def _clamp(find_id: int) -> int:
-    """Any number that someone typed, as one that SQLite can hold."""
+    """The nearest number that SQLite can hold to one that someone typed."""
     return max(0, min(find_id, MAX_ID))

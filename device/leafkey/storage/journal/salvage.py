@@ -32,7 +32,7 @@ class Rescue:
     set_aside: Path
     finds: int
     photos_alone: int
-    """The finds of which only the photos were left. They are not counted in `finds`."""
+    """The number of finds of which only the photos were left. They are not among `finds`."""
 
 
 def salvage(path: Path, spare: Spare, photos: Photos) -> Rescue:
@@ -102,7 +102,7 @@ def _open_patched(damaged: Path, patched: Path, model: sqlite3.Connection) -> sq
 
 
 def _rows_by_page(damaged: sqlite3.Connection, path: Path, after: int) -> Iterator[sqlite3.Row]:
-    """Has SQLite read each leaf page as a whole table, so that no lost branch can hide one."""
+    """The rows of each leaf page, read as a table by itself so that no lost branch hides one."""
     for page in _leaf_pages(path):
         with suppress(sqlite3.DatabaseError):
             damaged.execute("UPDATE sqlite_master SET rootpage = ? WHERE name = 'finds'", (page,))

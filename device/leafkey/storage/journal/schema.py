@@ -8,7 +8,7 @@ from leafkey.storage.journal.find import JournalError
 from leafkey.storage.journal.rows import MalformedFind
 
 UNCHECKED = "(details IS NULL OR photo_count > 0 AND NOT instr(details, '\"photo_checksums\"'))"
-"""The finds of earlier releases, which get their checksums a few at a time."""
+"""The condition for an earlier release's finds, which get their checksums a few at a time."""
 
 # A journal's version is the number of these that it has been through.
 # Append to change the schema; an entry that has been released is never edited.
@@ -137,7 +137,7 @@ def migrate(connection: sqlite3.Connection) -> None:
 
 
 def version(connection: sqlite3.Connection) -> int:
-    """0 for an empty file. Raises `JournalError` if it is above this release's."""
+    """The journal's version, which is 0 for an empty file. Raises `JournalError` if it is newer."""
     number: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if not 0 <= number <= 255:
         raise MalformedFind("its version is garbled")

@@ -36,7 +36,7 @@ class Spare:
         return 0
 
     def rows(self) -> Iterator[sqlite3.Row]:
-        """Raises `sqlite3.DatabaseError` on reaching any damage."""
+        """The copy's rows. Raises `sqlite3.DatabaseError` on reaching any damage."""
         with closing(self._connect()) as spare:
             spare.row_factory = sqlite3.Row
             yield from spare.execute("SELECT * FROM finds")

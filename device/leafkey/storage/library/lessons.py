@@ -36,13 +36,13 @@ class Lesson:
 
     id: str
     number: int
-    """Lessons are learnt in this order."""
+    """Its place in the order in which lessons are learnt."""
     flora: str
     species: str
     common_name: str
     leaves: int
     time: datetime | None = None
-    """When it was taught. Release 1.0 did not record that."""
+    """The time at which it was taught, which release 1.0 did not record."""
     photo_checksums: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -51,7 +51,7 @@ class Lesson:
 
     @property
     def provisional(self) -> bool:
-        """Whether its species still has a stand-in name, such as "Unnamed 1"."""
+        """Whether its species still has a provisional name, such as "Unnamed 1"."""
         return provisional_number(self.species) > 0
 
     @property
@@ -65,15 +65,15 @@ class Lesson:
         return is_whole(jpeg, checksums.get(name, ""))
 
 
-def claiming(names: Names, lessons: Iterable[Lesson]) -> Names:
-    """The names, with each lesson that belongs to no species given to that of its recorded name.
+def with_lessons_assigned(names: Names, lessons: Iterable[Lesson]) -> Names:
+    """The names, with each lesson that has no species assigned to that of its recorded name.
 
     That takes in a new lesson, those of release 1.0, and all of them if the names are lost.
     """
     by_id = dict(names.by_id)
     hosts = {(each.flora, each.name): each.id for each in names.taught[::-1] if not each.joined}
-    claimed = {lesson for each in names.taught for lesson in each.lessons}
-    for lesson in (each for each in lessons if each.id not in claimed):
+    assigned = {lesson for each in names.taught for lesson in each.lessons}
+    for lesson in (each for each in lessons if each.id not in assigned):
         host = hosts.setdefault((lesson.flora, lesson.species), lesson.id)
         species = by_id.get(host, TaughtSpecies(host, lesson.flora, lesson.species))
         common_name = lesson.common_name or species.common_name
@@ -84,7 +84,7 @@ def claiming(names: Names, lessons: Iterable[Lesson]) -> Names:
 
 
 def as_named(names: Names, lessons: Iterable[Lesson]) -> list[Lesson]:
-    """Claimed lessons, with the flora and the names that their species have today."""
+    """The assigned lessons, with the flora and the names that their species have today."""
     owners = {lesson: each for each in names.taught for lesson in each.lessons}
     return [
         replace(lesson, flora=owner.flora, species=owner.name, common_name=owner.common_name)
@@ -94,7 +94,10 @@ def as_named(names: Names, lessons: Iterable[Lesson]) -> list[Lesson]:
 
 
 class Lessons:
-    """A folder for each lesson, which comes and goes by a renaming. Change them while `locked`."""
+    """The lessons on the card, in a folder each. Change them only while `locked`.
+
+    A lesson's folder comes and goes by a renaming, so it is there whole or not at all.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -8,7 +8,7 @@ from leafkey.core.durable import require_room, write_durably
 from leafkey.recognition.identification import Candidate
 from leafkey.storage.checksums import checksum, decoded
 from leafkey.storage.journal import Find
-from leafkey.storage.library.lessons import RECORD, Lesson, as_named, claiming
+from leafkey.storage.library.lessons import RECORD, Lesson, as_named, with_lessons_assigned
 from leafkey.storage.library.store import CHOICES_FILE, OWN_NAMES_FILE, FloraChoices, Store
 from leafkey.storage.species_names import (
     NAMES_FILE,
@@ -23,7 +23,7 @@ _FLORA = re.compile(r"floras/([^./\x00][^/\x00]*)\.flora")
 
 
 class Incoming:
-    """What `Store.files` listed on some device. Raises `ValueError` if that is malformed."""
+    """The files that `Store.files` listed on some device. Raises `ValueError` if malformed."""
 
     def __init__(self, entries: Collection[str], read: Callable[[str], bytes]) -> None:
         self.read, self.entries = read, set(entries)
@@ -37,7 +37,7 @@ class Incoming:
         # A lesson that had lost photos still teaches with the rest.
         usable = (lesson for lesson in lessons if any(self.photos(lesson)))
         self.lessons = sorted(usable, key=lambda lesson: lesson.number)
-        self.names = claiming(names, self.lessons)
+        self.names = with_lessons_assigned(names, self.lessons)
 
     def photos(self, lesson: Lesson, but: Collection[str] = ()) -> Iterator[tuple[str, bytes]]:
         """The name and the JPEG of each of a lesson's photos that is whole in the backup."""
@@ -52,13 +52,13 @@ class Merged:
     """What a backup added to the flora library, and how to read its finds."""
 
     lessons: int
-    """How many were new."""
+    """The number of lessons that were new."""
     mended_lessons: tuple[str, ...]
-    """The ids of those whose damaged record or photos it replaced."""
+    """The ids of the lessons whose damaged record or photos the backup replaced."""
     their_names: Names
-    """With the renamings that their species have had here since."""
+    """The backup's names, with the renamings that their species have had here since."""
     counterparts: Mapping[str, TaughtSpecies]
-    """What each of their species is here, by its id there."""
+    """The species here for each of the backup's, by its id there."""
     revision: int
 
     def translate(self, find: Find) -> Find:
@@ -118,14 +118,16 @@ def merge(store: Store, incoming: Incoming) -> Merged:
 
     since = [each for each in merged.renamings if each.species_id in counterparts]
     # A find of release 1.0 knows its "Unnamed 1" by that name alone.
-    stand_ins = (each for each in incoming.names.taught if provisional_number(each.name))
-    since += [Renaming(merged.next_revision, each.id, each.name, each.name) for each in stand_ins]
+    provisional = (each for each in incoming.names.taught if provisional_number(each.name))
+    since += [Renaming(merged.next_revision, each.id, each.name, each.name) for each in provisional]
     added = sum(lesson.id not in lost for lesson in new)
-    return Merged(added, tuple(mended), incoming.names.noting(since), counterparts, merged.revision)
+    return Merged(
+        added, tuple(mended), incoming.names.with_renamings(since), counterparts, merged.revision
+    )
 
 
 def _add_flora(store: Store, name: str, content: bytes) -> str:
-    """Returns its name here, which differs if another flora has that name already."""
+    """Stores a flora and returns its name here, which differs if another has that name already."""
     if store.own_flora(name).exists() and store.own_flora(name).read_bytes() != content:
         name = f"{name}-{checksum(content)[:6]}"
     if not store.own_flora(name).exists():
@@ -168,7 +170,9 @@ def _merged_names(
         same = next((each for each in merged.taught if each.id in shared), None)
         if same and species.former_name and not (same.former_name or number):
             same = replace(species, id=same.id, flora=same.flora, lessons=same.lessons)
-            merged = merged.noting(each for each in theirs.renamings if each.species_id == same.id)
+            merged = merged.with_renamings(
+                each for each in theirs.renamings if each.species_id == same.id
+            )
         if not (same or number or species.joined):
             own = (each for each in merged.taught if not each.joined and each.flora == flora)
             same = next((each for each in own if each.name == species.name), None)
@@ -177,13 +181,13 @@ def _merged_names(
             if 0 < number <= last_here:
                 last += 1
                 same = replace(same, name=provisional_name(last))
-        unclaimed = (key for key in species.lessons if key in sent and key not in owners)
+        unassigned = (key for key in species.lessons if key in sent and key not in owners)
         counterparts[species.id] = same = replace(
             same,
             common_name=same.common_name or species.common_name * (same.name == species.name),
-            lessons=(*same.lessons, *unclaimed),
+            lessons=(*same.lessons, *unassigned),
         )
-        merged = merged.having(same) if same.lessons else merged
+        merged = merged.with_species(same) if same.lessons else merged
     return merged, counterparts
 
 
@@ -195,7 +199,7 @@ def _merged_choices(
     old: Collection[Lesson],
     new: Collection[Lesson],
 ) -> FloraChoices:
-    """Neither device's site list shuts out what was taught or renamed on the other."""
+    """Both devices' choices. Neither's site list shuts out what the other taught or renamed."""
     ours, theirs = store.choices.read(), incoming.choices
     renamed = {(was.flora, was.name): counterparts[was.id].name for was in incoming.names.taught}
     sites = {

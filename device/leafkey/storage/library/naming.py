@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Naming:
-    """What the species of one of the library's floras are called, and the changes to that."""
+    """The names of one flora's species. Each change returns new `Names`, and writes nothing."""
 
     flora: str
     learner: "Learner"
@@ -37,7 +37,7 @@ class Naming:
         return replace(usual, common_name=next(filter(None, given), usual.common_name))
 
     def on_site(self, names: Names, listed: Collection[str]) -> set[str]:
-        """What a site list means today. A listed species that joined another brings that in."""
+        """The species that a site list means today. One that joined another brings that in."""
         ours = (each for each in names.taught if each.flora == self.flora)
         joined = (each.name for each in ours if each.joined and each.former_name in listed)
         return set(map(self.learner.name_in_flora, (*listed, *joined)))
@@ -59,8 +59,8 @@ class Naming:
         """The names, with the owner's common name for the flora's species of this name."""
         taught = [replace(each, common_name="") for each in self.taught_as(names, name)]
         if self.learner.is_trained(name):
-            return names.having(*taught).calling(name, common_name)
-        return names.having(
+            return names.with_species(*taught).with_common_name(name, common_name)
+        return names.with_species(
             *taught, *(replace(each, common_name=common_name) for each in taught[:1])
         )
 
@@ -111,15 +111,15 @@ class Naming:
         )
         if old.former_name and old.id not in last and is_free:  # Release 1.1 noted no renamings.
             steps.append(step(old, old.former_name, given))
-        after = names.having(new, *(replace(each, name=new.name) for each in followers)).noting(
-            steps
-        )
+        after = names.with_species(
+            new, *(replace(each, name=new.name) for each in followers)
+        ).with_renamings(steps)
         return self.as_finds_show_them(names, after, always=[name])
 
     def as_finds_show_them(
         self, before: Names, after: Names, always: Collection[str] = ()
     ) -> Names:
-        """`after`, with a note for the finds of each common name that has changed."""
+        """The names `after` a change, with each changed common name noted for the finds to show."""
         changed = set(before.taught) ^ set(after.taught)
         shown = dict(after.shown_common_names)
         for name in sorted({*always, *(self.learner.name_in_flora(each.name) for each in changed)}):
@@ -130,7 +130,7 @@ class Naming:
         return replace(after, shown_common_names=shown)
 
 
-def without(names: Names, lesson_id: str, lessons: Collection[Lesson]) -> Names:
+def without_lesson(names: Names, lesson_id: str, lessons: Collection[Lesson]) -> Names:
     """The names without one of these recorded lessons, or the common name that it gave.
 
     A species goes with its last lesson.

@@ -11,7 +11,7 @@ from leafkey.core.durable import write_durably
 from leafkey.core.errors import DataError, FloraError
 from leafkey.core.language import _
 from leafkey.storage.checksums import RecordFile, checksum, content_of
-from leafkey.storage.library.lessons import RECORD, Lesson, Lessons, as_named, claiming
+from leafkey.storage.library.lessons import RECORD, Lesson, Lessons, as_named, with_lessons_assigned
 from leafkey.storage.species_names import NAMES_FILE, Names, provisional_number
 
 CHOICES_FILE = "choices.json"
@@ -25,9 +25,9 @@ class FloraChoices:
 
     flora: str = ""
     sites: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """For each flora, the species that grow at this site."""
+    """The species that grow at this site, for each flora."""
     last_provisional: int = 0
-    """Never reused, since finds keep a provisional name after its lesson is forgotten."""
+    """The number of the last provisional name. None is reused, since finds outlive lessons."""
 
     def with_site(self, flora: str, species: Iterable[str]) -> "FloraChoices":
         """These choices, with this list for a flora's site. An empty one means every species."""
@@ -72,11 +72,11 @@ class Store:
         return {path.stem: path for path in sorted(self.folder.glob("floras/[!.]*.flora"))}
 
     def own_flora(self, name: str) -> Path:
-        """Where the user's own flora of this name is, or would be."""
+        """The path at which the user's own flora of this name is, or would be."""
         return self.folder / "floras" / f"{name}.flora"
 
     def taught_flora(self, name: str) -> Path:
-        """Where a flora is kept with its lessons learnt."""
+        """The path at which a flora is kept with its lessons learnt."""
         return self.folder / "taught" / f"{name}.flora"
 
     def discard_descriptions(self, lesson_ids: Iterable[str]) -> None:
@@ -87,17 +87,17 @@ class Store:
             shutil.rmtree(folder, ignore_errors=True)
 
     def taught(self) -> tuple[Names, list[Lesson]]:
-        """The names, with every lesson claimed, and every flora's lessons under those names."""
-        names = claiming(self.names.read(), recorded := self.lessons.read())
+        """The names, with every lesson assigned, and every flora's lessons under those names."""
+        names = with_lessons_assigned(self.names.read(), recorded := self.lessons.read())
         return names, as_named(names, recorded)
 
     def last_provisional(self, names: Names) -> int:
-        """The highest number that a stand-in name has had."""
+        """The highest number that a provisional name has had."""
         in_use = (provisional_number(species.name) for species in names.taught)
         return max([self.choices.read().last_provisional, *in_use])
 
     def retired_choices(self, names: Names) -> FloraChoices:
-        """The choices to write before a stand-in name leaves `names`, so that it is not reused."""
+        """The choices to write before a provisional name leaves `names`, lest it be reused."""
         return replace(self.choices.read(), last_provisional=self.last_provisional(names))
 
     def names_are_lost(self) -> bool:
@@ -108,8 +108,8 @@ class Store:
 
     def lost_lessons(self) -> list[str]:
         """The ids of the lessons whose record, or whole folder, is damaged or gone."""
-        claimed = {lesson for species in self.names.read().taught for lesson in species.lessons}
-        return sorted(each for each in claimed | self.lessons.ids() if not self.lessons.get(each))
+        assigned = {lesson for species in self.names.read().taught for lesson in species.lessons}
+        return sorted(each for each in assigned | self.lessons.ids() if not self.lessons.get(each))
 
     def unreadable(self) -> Iterator[str]:
         """A sentence for each damaged record. It reads no photo."""
@@ -124,7 +124,7 @@ class Store:
             yield damaged.format(folder=self.folder / "lessons" / lesson_id)
 
     def damage(self) -> Iterator[str]:
-        """As `unreadable`, and for each photo and own flora that fails its checksum."""
+        """The sentences of `unreadable`, and one for each lesson or own flora that is damaged."""
         yield from self.unreadable()
         lost = _("A lesson on {species} has lost photos; restore a backup, or teach it again.")
         for lesson in self.taught()[1]:
@@ -139,7 +139,7 @@ class Store:
                 yield str(error)
 
     def files(self) -> Iterator[tuple[str, Path]]:
-        """What a backup needs, by path within the folder. The taught floras follow from it."""
+        """The files for a backup, by path within the folder. Taught floras follow from them."""
         paths = [file.path for file in (self.choices, self.names) if not file.is_damaged]
         paths += [self.folder / OWN_NAMES_FILE, *self.own_floras().values()]
         for lesson in self.lessons.read():
@@ -159,7 +159,9 @@ class Store:
             for species in names.taught:
                 called = (species.name, names.common_names.get(species.name, ""))
                 if called[1] and called in map(given.get, species.lessons):
-                    names = names.having(replace(species, common_name=called[1])).calling(called[0])
+                    names = names.with_species(
+                        replace(species, common_name=called[1])
+                    ).with_common_name(called[0])
             self.names.write(names)
             if not self.choices.is_damaged:
                 self.choices.write(self.choices.read())

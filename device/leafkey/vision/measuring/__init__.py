@@ -1,4 +1,4 @@
-"""Millimetres: the printed card, the leaves of a sheet, and what is measured on each.
+"""Measuring in millimetres: the printed card, the leaves of a sheet, and the parts of each.
 
 Most pictures have no scale, so the modules that need one are imported only when there is one.
 """
@@ -25,7 +25,7 @@ def find_leaf_to_scale(
     tray: Plane | None = None,
     found: LeafMap | None = None,
 ) -> Leaf:
-    """As `find_leaf`, but on a card or a `tray` the leaf has a squared-up picture and a scale.
+    """The picture's most prominent leaf, squared up and with a scale if it is on a card or `tray`.
 
     `card_scale` is the card's true size over its nominal size. Raises `NoLeafError`.
     """

@@ -10,35 +10,34 @@ from leafkey.vision.leaf import Leaf
 from leafkey.vision.measuring.holes import Hole, find_holes
 from leafkey.vision.measuring.teeth import Projection, find_projections, smooth_edge
 
+_WIDTH_BANDS = 50
+_BANDS_A_SPAN = 6
+"""How many bands apart the two sides' outermost points may be, since lobes often alternate."""
+
 
 @dataclass(frozen=True)
 class Measurements:
     """One leaf's size, rounded. Lengths and areas are the blade's, without the petiole."""
 
     area_mm2: float
-    """Without the holes."""
+    """The blade's area without its holes."""
     length_mm: float
     width_mm: float
     perimeter_mm: float
     petiole_mm: float
-    """0 if there is none."""
+    """The petiole's length, or 0 if there is none."""
     hole_area_mm2: float
     teeth: int
     lobes: int
     teeth_per_cm: float
-    """Of the internal perimeter, which is the blade's with its teeth cut off."""
+    """The teeth in a centimetre of the internal perimeter: the blade's with its teeth cut off."""
     tooth_height_mm: float | None
-    """The mean, or None if there are no teeth, as is `tooth_area_mm2`."""
+    """The teeth's mean height. Like their mean area below, it is None if there are no teeth."""
     tooth_area_mm2: float | None
 
     def to_json(self) -> dict[str, float | int | None]:
         """The fields by name, as `leafkey measure --json` gives them."""
         return asdict(self)
-
-
-_WIDTH_BANDS = 50
-_BANDS_A_SPAN = 6
-"""The two sides' outermost points may be this many bands apart, since lobes often alternate."""
 
 
 @dataclass(frozen=True, eq=False)

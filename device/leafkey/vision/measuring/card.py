@@ -13,67 +13,36 @@ from leafkey.vision.masks import as_mask, disc, joined_to, square
 from leafkey.vision.measuring.plane import Box, Plane, View, projected, zooming
 from leafkey.vision.resizing import at_most
 
-_THUMBNAIL_SIDE, _BLOCK = 400, 8
-_DARK = 0.7
-"""As a share of the brightness round about."""
-_SMALLEST_MARKER, _LARGEST_MARKER = 5, 120
-"""In pixels of the thumbnail."""
-_RING_LENGTHS = range(3 * _SMALLEST_MARKER, 4 * _LARGEST_MARKER + 1)
-
-
-def shows_dark_squares(picture: Picture, count: int) -> bool:
-    """Whether a thumbnail holds so many dark squares, and is worth ArUco's far slower search."""
-    step = max(1, int(max(picture.shape[:2]) / _THUMBNAIL_SIDE + 0.35))
-    rows, columns = (side // step // _BLOCK * _BLOCK * step for side in picture.shape[:2])
-    if not rows or not columns:
-        return False
-    grey = picture[:rows:step, :columns:step, 1].copy()
-    around = cv2.blur(grey[_BLOCK // 2 :: _BLOCK, _BLOCK // 2 :: _BLOCK], (5, 5))
-    limit = cv2.convertScaleAbs(around, alpha=_DARK)
-    limit = cv2.resize(limit, None, fx=_BLOCK, fy=1, interpolation=cv2.INTER_NEAREST)
-    dark = cv2.compare(grey, limit.repeat(_BLOCK, 0), cv2.CMP_LT)
-    x, y, width, height = cv2.boundingRect(dark)
-    if not width:
-        return False
-    # Not the outermost rings alone: a dark table makes one that encloses the whole card.
-    window = dark[y : y + height, x : x + width]
-    rings = cv2.findContours(window, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-    sized = (ring for ring in rings if len(ring) in _RING_LENGTHS)
-    return sum(map(_is_square, sized)) >= count
-
-
-def _is_square(ring: Points) -> bool:
-    # OpenCV runs anticlockwise round a blob, and clockwise round a hole.
-    area = -cv2.contourArea(ring, oriented=True)
-    if area < len(ring) ** 2 / 36:
-        return False
-    narrow, broad = sorted(cv2.minAreaRect(ring)[1])
-    return broad < 2.2 * narrow and area > 0.72 * narrow * broad
-
-
 # In millimetres from the middle of the page, which is alike on A4 and Letter paper.
 PAGE = Box(-102, -136, 102, 136)
 """The part of the page that is sure to be paper."""
 FIELD = Box(-77, -110, 77, 110)
 """The plain middle."""
 LEGEND = Box(-66, 113, 66, 128)
-"""Holds the ruler and the words."""
+"""The part of the page that holds the ruler and the words."""
 _CENTRES = (
     *((x, -119) for x in (-86, -29, 29, 86)),
     *((x, y) for y in (-60, 0, 60, 119) for x in (-86, 86)),
 )
 _IDS = (5, 6, 9, 10, 12, 18, 22, 29, 31, 33, 37, 38)
 MARKERS = {id_: Box(x, y, x, y).grown(9) for id_, (x, y) in zip(_IDS, _CENTRES, strict=True)}
-"""By id in ArUco's DICT_4X4_50."""
+"""Each marker's place, by its id in ArUco's DICT_4X4_50."""
 _INKED = (*(box.grown(1.5) for box in MARKERS.values()), LEGEND.grown(1.5))
 
 _FEWEST_MARKERS = 3
 _LEAST_SPREAD_MM2 = 1500
-"""The area between the markers' centres. Markers in a row say too little about the tilt."""
+"""The least area between the markers' centres. Markers in a row say little about the tilt."""
 _MOST_MISFIT_MM = 4.0
 _SEARCH_SIDE = 1600
 _FAINTEST_COVER = 0.06
 """How much yellower than ink a leaf or a thumb is, as a share of the paper's brightness."""
+
+_THUMBNAIL_SIDE, _BLOCK = 400, 8
+_DARK = 0.7
+"""The brightness below which a pixel is ink, as a share of the brightness round about."""
+_SMALLEST_MARKER, _LARGEST_MARKER = 5, 120
+"""The least and the greatest side of a marker, in pixels of the thumbnail."""
+_RING_LENGTHS = range(3 * _SMALLEST_MARKER, 4 * _LARGEST_MARKER + 1)
 
 
 def marker_pixels(id_: int, side: int) -> Mask:
@@ -111,7 +80,7 @@ def find_card(picture: Picture, card_scale: float = 1.0) -> Plane | None:
 
 
 def inked(view: View) -> Mask:
-    """Where a view of the card has markers or the legend, with a little room for a misfit."""
+    """The mask of a view's markers and legend, with a little room for a misfit."""
     mask = np.zeros_like(view.unseen)
     for box in _INKED:
         mask[view.window(box)] = 255
@@ -134,6 +103,36 @@ def without_print(view: View, paper: Picture) -> View:
         cover = cv2.morphologyEx(joined_to(tinted, ~printed[near]), cv2.MORPH_CLOSE, mend)
         np.copyto(picture[near], paper[near], where=(printed[near] > cover)[..., None])
     return view._replace(picture=picture)
+
+
+def shows_dark_squares(picture: Picture, count: int) -> bool:
+    """Whether a thumbnail holds so many dark squares, and is worth ArUco's far slower search."""
+    step = max(1, int(max(picture.shape[:2]) / _THUMBNAIL_SIDE + 0.35))
+    rows, columns = (side // step // _BLOCK * _BLOCK * step for side in picture.shape[:2])
+    if not rows or not columns:
+        return False
+    grey = picture[:rows:step, :columns:step, 1].copy()
+    around = cv2.blur(grey[_BLOCK // 2 :: _BLOCK, _BLOCK // 2 :: _BLOCK], (5, 5))
+    limit = cv2.convertScaleAbs(around, alpha=_DARK)
+    limit = cv2.resize(limit, None, fx=_BLOCK, fy=1, interpolation=cv2.INTER_NEAREST)
+    dark = cv2.compare(grey, limit.repeat(_BLOCK, 0), cv2.CMP_LT)
+    x, y, width, height = cv2.boundingRect(dark)
+    if not width:
+        return False
+    # Not the outermost rings alone: a dark table makes one that encloses the whole card.
+    window = dark[y : y + height, x : x + width]
+    rings = cv2.findContours(window, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    sized = (ring for ring in rings if len(ring) in _RING_LENGTHS)
+    return sum(map(_is_square, sized)) >= count
+
+
+def _is_square(ring: Points) -> bool:
+    # OpenCV runs anticlockwise round a blob, and clockwise round a hole.
+    area = -cv2.contourArea(ring, oriented=True)
+    if area < len(ring) ** 2 / 36:
+        return False
+    narrow, broad = sorted(cv2.minAreaRect(ring)[1])
+    return broad < 2.2 * narrow and area > 0.72 * narrow * broad
 
 
 def _spread(markers: Points) -> float:

@@ -14,19 +14,19 @@ from leafkey.vision.segmentation.ground import opponent_colours
 
 _FEWEST_PIXELS = 6
 _ROUNDEST_GAP = 0.45
-"""As a share of the circle round it."""
+"""The largest share of its enclosing circle that a gap between leaflets fills."""
 _DIVIDED, _FINELY_DIVIDED = 1.3, 1.8
-"""The length of the blade's edge over that of its convex hull."""
+"""The perimeters, over that of the convex hull, from which a blade counts as so divided."""
 _BESIDE = 0.04
-"""In leaf lengths."""
+"""The distance within which a gap is beside the base or the rachis, in leaf lengths."""
 _PALEST_RIM = 0.22
-"""On the same scale as `_LEAST_CLEARNESS`. A gloss lightens the blade round it too."""
+"""The greatest clearness of the blade round a hole. A gloss lightens the blade round it too."""
 _LEAST_CLEARNESS = 0.55
-"""How far the middle of a hole is from the blade's colour to the sheet's. Shade takes the rest."""
+"""The least clearness of a hole's middle, from 0 at the blade's colour to 1 at the sheet's."""
 _MOST_TINT, _TINT_SHARE = 0.07, 0.15
-"""A hole has the sheet's hue to within this in log colour, plus a share of the blade's own."""
+"""How far a hole's hue may be from the sheet's: in log colour, plus a share of the blade's."""
 _LEAST_STEP = 0.45
-"""The share of a hole's contrast that is gained right at its edge. A gloss fades in slowly."""
+"""The least share of a hole's contrast that is gained at its edge. A gloss fades in slowly."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ def find_holes(leaf: Leaf) -> list[Hole]:
 
 
 def _is_gap(outline: Points, area: float, leaf: Leaf) -> bool:
-    """A gap has sharp corners, and lies by the base, by a rachis, or among many leaflets."""
+    """Whether a hole is only a gap: angular, and by the base or a rachis, or among leaflets."""
     if area > _ROUNDEST_GAP * np.pi * (cv2.minEnclosingCircle(outline)[1] + 0.5) ** 2:
         return False
     upright = leaf.to_upright(outline)

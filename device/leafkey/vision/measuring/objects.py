@@ -1,4 +1,4 @@
-"""What lies on a plain sheet, and what the sheet would look like without it.
+"""Finding what lies on a plain sheet, and what the sheet would look like without it.
 
 The leaf finder sees a whole picture in 144 pixels, which is too few for a sheet of small leaves.
 Contrast with the sheet proposes each object, and the finder then judges it close up.
@@ -17,13 +17,13 @@ _SHADE_WEIGHT = 0.33
 """What a difference in lightness counts for beside one in hue, since a shadow makes it too."""
 _FAINTEST_CONTRAST, _FAINTEST_TINT = 0.07, 0.1
 _SHADOW_SHARE = 0.45
-"""A grey part of an object with less than this share of its contrast is its shadow."""
+"""The share of an object's contrast below which a grey part of it is its shadow."""
 _ROUGHEST_SHEET = 0.055
-"""Paper and cloth scatter by less, and bark and grass by more."""
+"""The most that a sheet's colour scatters. Paper and cloth are below it, and bark above."""
 _GREENEST_FRAME = 0.06
 _FIT_SIDE = 64
 _FRAME_DEPTH, _FRAME_RUN = 0.06, 0.5
-"""As shares of the picture's side: how far in a scanner's frame reaches, and its least length."""
+"""How far in a scanner's frame reaches, and its least length, as shares of the picture's side."""
 
 
 def find_objects(picture: Picture, ignored: Mask) -> Mask:

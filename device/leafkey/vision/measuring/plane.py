@@ -56,7 +56,7 @@ class View(NamedTuple):
 
     picture: Picture
     unseen: Mask
-    """Where it reaches beyond the camera's picture."""
+    """The mask of where it reaches beyond the camera's picture."""
     to_plane: Floats
     """The 3 x 3 matrix from its pixels to the plane's millimetres."""
     mm_per_pixel: float
@@ -90,7 +90,7 @@ class Plane:
         return replace(self, to_picture=zooming(across, down) @ self.to_picture, size=size)
 
     def pixels_per_mm(self, box: Box = _MIDDLE) -> float:
-        """The picture's detail over a box, along whichever side shows most."""
+        """The picture's pixels to a millimetre over a box, along whichever side has most."""
         corners = projected(box.corners(), self.to_picture)
         sides = np.hypot(*(corners - np.roll(corners, -1, axis=0)).T).reshape(2, 2).mean(axis=0)
         return float(np.max(sides / box.size))

@@ -10,9 +10,9 @@ from leafkey.core.arrays import Floats, Mask, Picture, Points
 from leafkey.core.errors import PictureError
 from leafkey.vision.leaf import Flaw, Leaf
 from leafkey.vision.masks import as_mask, disc, grown, square
+from leafkey.vision.measuring.clutter import DEBRIS_SHARE, Appearance, are_leaves
 from leafkey.vision.measuring.objects import bare_sheet, find_objects, scanner_frame
 from leafkey.vision.measuring.plane import Box, projected, zooming
-from leafkey.vision.measuring.props import CRUMB_SHARE, Look, are_leaves
 from leafkey.vision.measuring.to_scale import (
     edge_of_view,
     share_within,
@@ -22,13 +22,13 @@ from leafkey.vision.measuring.touching import separable_leaf
 from leafkey.vision.measuring.tracing import trace_object
 from leafkey.vision.resizing import at_most, shrink, zoomed
 
-_SURVEY_SIDE, _CLOSE_UP_SIDE = 1400, 1600
-"""In pixels: for finding the objects, and for tracing one."""
+_OVERVIEW_SIDE, _CLOSE_UP_SIDE = 1400, 1600
+"""The longer sides, in pixels, at which the objects are found and at which one is traced."""
 _SHORTEST_LEAF_MM, _SHORTEST_LEAF_PIXELS = 4, 14
 _SHORTEST_LEAF_SHARE = 0.015
-"""Of the picture's longer side, where there is no scale."""
+"""The shortest leaf where there is no scale, as a share of the picture's longer side."""
 _LEAST_REMAINDER = 0.06
-"""What is left of an object beside its leaf may be another, if it is this share of that leaf."""
+"""The share of a leaf's area from which the rest of its object may be another leaf."""
 _LEAST_OF_OBJECT = 0.01
 _MOST_OBJECTS = 1000
 
@@ -59,38 +59,38 @@ class SheetLeaf:
 
 
 class Search:
-    """Looks closely at each object on a sheet in turn. Masks are at the survey's size."""
+    """A search of one sheet, which traces each object close up. Masks have the overview's size."""
 
     def __init__(self, picture: Picture, mm_per_pixel: float | None, unseen: Mask) -> None:
         self.picture, self.mm_per_pixel = picture, mm_per_pixel
-        survey = at_most(picture, _SURVEY_SIDE)
-        self.zoom = len(survey) / len(picture)
-        self.to_survey = zooming(*np.divide(survey.shape[:2], picture.shape[:2])[::-1])
-        unseen = cv2.resize(unseen, survey.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-        objects = find_objects(survey, unseen)
-        self.hidden: Mask = unseen | scanner_frame(survey, objects)
+        overview = at_most(picture, _OVERVIEW_SIDE)
+        self.zoom = len(overview) / len(picture)
+        self.to_overview = zooming(*np.divide(overview.shape[:2], picture.shape[:2])[::-1])
+        unseen = cv2.resize(unseen, overview.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+        objects = find_objects(overview, unseen)
+        self.hidden: Mask = unseen | scanner_frame(overview, objects)
         # Closed, since a hairline stalk may break at this size.
         joined = cv2.morphologyEx(objects, cv2.MORPH_CLOSE, square(3))
         self.objects = cv2.subtract(joined, grown(self.hidden, 3))
         self.edge = edge_of_view(self.hidden)
         self.covered: Mask = objects | self.hidden
-        self.bare = bare_sheet(survey, self.covered)
+        self.bare = bare_sheet(overview, self.covered)
         by_share = _SHORTEST_LEAF_SHARE * max(picture.shape[:2])
         shortest = _SHORTEST_LEAF_MM / mm_per_pixel if mm_per_pixel else by_share
         self.shortest = max(shortest, _SHORTEST_LEAF_PIXELS) * self.zoom
 
     def leaves_and_others(self) -> tuple[list[SheetLeaf], list[Box]]:
         """The leaves, in no order, and the bounds of what else is as large as one."""
-        traced: list[tuple[SheetLeaf, Look]] = []
+        traced: list[tuple[SheetLeaf, Appearance]] = []
         others, largest = [], 0
         for piece in self._pieces(self.objects):
-            if (pixels := cv2.countNonZero(piece)) < CRUMB_SHARE * largest:
+            if (pixels := cv2.countNonZero(piece)) < DEBRIS_SHARE * largest:
                 break
             traced += (found := self._traced_in(piece))
             if any(look.is_sure for _one, look in found):
                 largest = max(largest, pixels)
             elif not found and not (grown(piece, 5) & self.edge).any():
-                corners = projected(_bounds(piece).corners(), np.linalg.inv(self.to_survey))
+                corners = projected(_bounds(piece).corners(), np.linalg.inv(self.to_overview))
                 others.append(Box.around(corners))
         kept = are_leaves([look for _one, look in traced])
         leaves = [one for (one, _look), is_leaf in zip(traced, kept, strict=True) if is_leaf]
@@ -108,7 +108,7 @@ class Search:
         for label in long[np.argsort(-boxes[long, 4])]:
             yield as_mask(labels == label)
 
-    def _traced_in(self, piece: Mask) -> list[tuple[SheetLeaf, Look]]:
+    def _traced_in(self, piece: Mask) -> list[tuple[SheetLeaf, Appearance]]:
         """The leaf that an object may be, or the leaves that touch in it."""
         if (part := separable_leaf(piece)) is not None:
             pieces = (part, *self._pieces(cv2.subtract(piece, part)))
@@ -121,29 +121,31 @@ class Search:
             if cv2.countNonZero(part) < _LEAST_REMAINDER * cv2.countNonZero(taken):
                 break
             # Only a sure leaf, since what the finder leaves beside one is mostly its shadow.
-            found += [each for each in self._traced_in(part) if each[1].convinces_finder]
+            found += [each for each in self._traced_in(part) if each[1].finder_is_sure]
         return found
 
-    def _trace(self, piece: Mask) -> tuple[SheetLeaf, Look] | None:
+    def _trace(self, piece: Mask) -> tuple[SheetLeaf, Appearance] | None:
         close_up, bare, to_sheet = self._close_up(piece)
         how = cv2.WARP_INVERSE_MAP | cv2.INTER_NEAREST
         size = close_up.shape[1::-1]
-        expected = cv2.warpAffine(piece, (self.to_survey @ to_sheet)[:2], size, None, how)
+        expected = cv2.warpAffine(piece, (self.to_overview @ to_sheet)[:2], size, None, how)
         if not (leaf := trace_object(close_up, bare, expected)):
             return None
         pitch = float(np.sqrt(np.linalg.det(to_sheet)))
         leaf = replace(leaf, mm_per_pixel=self.mm_per_pixel and self.mm_per_pixel * pitch)
         blade, petiole = (
-            share_within(projected(ring, self.to_survey @ to_sheet), self.edge) if len(ring) else 0
+            share_within(projected(ring, self.to_overview @ to_sheet), self.edge)
+            if len(ring)
+            else 0
             for ring in (leaf.outline, leaf.petiole)
         )
-        look = Look.of(leaf, bare, cv2.contourArea(leaf.outline) * pitch**2, blade)
+        look = Appearance.of(leaf, bare, cv2.contourArea(leaf.outline) * pitch**2, blade)
         checks = {
             "cut_off": blade,
             "petiole_cut_off": petiole and not blade,
             "touching": Flaw.SEVERAL in leaf.flaws
             or separable_leaf(piece, surely=False) is not None,
-            "doubtful_outline": not (look.convinces_finder and leaf.on_plain_ground),
+            "doubtful_outline": not (look.finder_is_sure and leaf.on_plain_ground),
             "too_small": Flaw.TOO_SMALL in leaf.flaws,
             "blurred": Flaw.BLURRED in leaf.flaws,
         }
@@ -154,10 +156,10 @@ class Search:
         return (one, look) if np.count_nonzero(taken & piece) > least else None
 
     def _with_touching_flagged(self, leaves: list[SheetLeaf]) -> list[SheetLeaf]:
-        claims = np.zeros_like(self.objects)
+        coverage = np.zeros_like(self.objects)
         for one in leaves:
-            claims += grown(self._mask_of(one), 3) & 1
-        shared = as_mask(claims > 1)
+            coverage += grown(self._mask_of(one), 3) & 1
+        shared = as_mask(coverage > 1)
         if not shared.any():
             return leaves
         return [
@@ -167,7 +169,7 @@ class Search:
 
     def _close_up(self, piece: Mask) -> tuple[Picture, Picture, Floats]:
         """An object alone on the bare sheet, that sheet, and the matrix to the picture's pixels."""
-        corners = projected(with_room(_bounds(piece)).corners(), np.linalg.inv(self.to_survey))
+        corners = projected(with_room(_bounds(piece)).corners(), np.linalg.inv(self.to_overview))
         left, top, right, bottom = map(round, Box.around(corners))
         size = (right - left, bottom - top)
         size = zoomed(size, min(1, _CLOSE_UP_SIDE / max(size)))
@@ -178,18 +180,21 @@ class Search:
         to_sheet = zooming((right - left) / size[0], (bottom - top) / size[1])
         to_sheet[:2, 2] += left, top
 
-        to_survey, how = (self.to_survey @ to_sheet)[:2], cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-        bare = cv2.warpAffine(self.bare, to_survey, size, None, how, cv2.BORDER_REPLICATE)
+        to_overview, how = (
+            (self.to_overview @ to_sheet)[:2],
+            cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR,
+        )
+        bare = cv2.warpAffine(self.bare, to_overview, size, None, how, cv2.BORDER_REPLICATE)
         others = cv2.subtract(grown(cv2.subtract(self.covered, piece), 5), grown(piece, 3))
         others = cv2.warpAffine(
-            cv2.max(others, self.hidden), to_survey, size, None, how, borderValue=(255,)
+            cv2.max(others, self.hidden), to_overview, size, None, how, borderValue=(255,)
         )
         return cv2.copyTo(bare, as_mask(others > 127), close_up), bare, to_sheet
 
     def _mask_of(self, one: SheetLeaf) -> Mask:
         mask = np.zeros_like(self.objects)
         for ring in filter(len, (one.leaf.outline, one.leaf.petiole)):
-            points = projected(ring, self.to_survey @ one.to_sheet)
+            points = projected(ring, self.to_overview @ one.to_sheet)
             cv2.fillPoly(mask, [np.rint(points).astype(np.int32)], (255,))
         return mask
 

@@ -1,4 +1,4 @@
-"""Every leaf in a picture: a scanned sheet, or a photograph of the card or of a tray."""
+"""Finding every leaf on a scanned sheet, or in a photograph of the card or of a tray."""
 
 import math
 from contextlib import suppress
@@ -24,7 +24,7 @@ from leafkey.vision.resizing import at_most
 from leafkey.vision.segmentation.segment import find_leaf
 
 _SQUARED_SIDE, _PAPER_SIDE = 3300, 700
-"""In pixels: for the whole card, and for judging its paper's colour."""
+"""The longer sides, in pixels, of the squared-up card and of the copy that gives its colour."""
 _MOST_MISFIT_MM = 0.6
 
 
@@ -93,7 +93,7 @@ def _searched(picture: Picture, mm_per_pixel: float | None, unseen: Mask) -> She
 
 
 def _in_reading_order(leaves: list[SheetLeaf]) -> list[SheetLeaf]:
-    """Row by row from the top, and from the left within a row."""
+    """The leaves row by row from the top, and from the left within a row."""
     boxes = {one: one.box for one in leaves}
     waiting, ordered = sorted(leaves, key=lambda one: boxes[one].top + boxes[one].bottom), []
     while waiting:

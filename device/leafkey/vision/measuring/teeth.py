@@ -26,36 +26,36 @@ from leafkey.vision.leaf import Leaf
 # A breadth is about the width of the blade, or of a leaflet. Turns are in radians.
 _POINTS_PER_BREADTH, _MOST_POINTS = 300, 12_000
 _SMOOTHING = 1.2
-"""In points of the edge, as is `_SHARP_SPAN`."""
+"""The deviation of the edge's Gaussian smoothing. It is in points, as `_SHARP_SPAN` is."""
 _SHARP_SPAN, _SHARP_TURN = 4, 0.28
 _LEAST_SHARP_SLOPE, _LEAST_ROUND_SLOPE = 0.018, 0.07
-"""A notch's depth over its span, with and without a sharp corner. Less is a wave of the edge."""
+"""A notch's least depth over its span, with and without a sharp corner. Less is a wave."""
 _LEAST_DEPTH_PIXELS = 0.3
 _LEAST_OF_TYPICAL, _ALWAYS_DEEP_ENOUGH = 0.12, 0.01
-"""A notch is noise if it has less of the leaf's typical notch's depth, and less of a breadth."""
+"""The shares of a typical notch's depth and of a breadth. A notch below both is noise."""
 _TIP_REACH, _BASE_REACH = 0.06, 0.1
-"""In breadths: over which a tip's turn is taken, and within which a point is part of the base."""
+"""The span over which a tip's turn is taken, and the reach of the base, in breadths."""
 _LEAST_TIP_TURNS = (0.2, 0.5)
-"""For a short tooth and for a long one, which the blade's own curve turns too."""
+"""The least turn at the tip of a short tooth, and of a long one, which the blade turns too."""
 _LEAST_RISE_IN_BAY = 0.2
-"""As a share of how far a tip lies within the line between its neighbours."""
+"""A tip's least rise, as a share of how far it lies within the line between its neighbours."""
 _BASAL_FLANK = 3
 """The length of a side's lowest tooth's lower flank, in lengths of its upper flank."""
 _LONGEST_FLANK = 3
-"""In the leaf's usual teeth. Beyond that lies untoothed edge, which is no part of a tooth."""
+"""A tooth's longest flank, in lengths of the leaf's usual tooth. Beyond lies untoothed edge."""
 _FEWEST_TEETH, _LEAST_RELIEF = 3, 0.016
-"""Fewer teeth, or ones whose heights add up to less of the perimeter, are damage."""
+"""The fewest teeth, and their least total height over the perimeter. Less is damage."""
 _LOBE_DEPTHS = (0.035, 0.09)
-"""In leaf lengths. A lobe may bear teeth, so it is sought between ever deeper sinuses."""
+"""The depths of sinus between which lobes are sought, in leaf lengths. A lobe may bear teeth."""
 _LOBE_SLOPE, _LOBE_NOTCH = 0.15, 0.4
 """The least depth of the sinus above a lobe, over that sinus's span and over the lobe's length."""
 _SMALLEST_LOBE = 0.06
-"""In leaf lengths. Near the apex, any tooth is a good part of the way to the midvein."""
+"""A lobe's least height, in leaf lengths. Near the apex, any tooth passes Royer's rule."""
 _FEWEST_LEAFLETS = 4
 _LEAFLET_HEIGHT = 0.5
-"""In breadths."""
+"""The height from which a projection is a leaflet, in breadths."""
 _LOBE_SHARE = 0.25
-"""Royer's rule: a projection that stands this share of the way from the midvein is a lobe."""
+"""The share of the way to the midvein from which a projection is a lobe, by Royer's rule."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ class Projection:
     """A tooth or a lobe, in the pixels of its leaf's picture."""
 
     edge: Curve
-    """From one sinus to the next."""
+    """Its edge from one sinus to the next."""
     tip: complex
     is_lobe: bool
 
@@ -166,7 +166,7 @@ def _arc(ring: Curve, tip: int, apex: int, start: int, end: int) -> Curve:
 
 
 def _breadth(edge: Curve) -> float:
-    """About the width of the blade or of a leaflet: four times its area over its perimeter."""
+    """The rough width of the blade or of a leaflet: four times its area over its perimeter."""
     return 4 * abs(area(edge)) / perimeter(resample(edge, 256))
 
 

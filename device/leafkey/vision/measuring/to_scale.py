@@ -1,4 +1,4 @@
-"""Finding a leaf on the card or on a calibrated tray, squared up and with its scale."""
+"""Finding a leaf on the card or on a calibrated tray, and storing that tray's calibration."""
 
 import json
 from contextlib import suppress
@@ -19,46 +19,35 @@ from leafkey.vision.measuring.plane import Box, Plane, View, projected
 from leafkey.vision.segmentation.segment import find_leaf
 
 TRAY_FILE = "tray.json"
-_SURVEY_SIDE, _TRACING_SIDE = 320, 1200
-"""In pixels: for seeing where on the card things lie, and for tracing them."""
+_OVERVIEW_SIDE, _TRACING_SIDE = 320, 1200
+"""The longer sides, in pixels, at which things are found on the card and are traced."""
 _LEAST_SHARE = 0.08
-"""An object with less of the largest one's area is a crumb."""
+"""The share of the largest object's area below which another is debris."""
 _OVERHANG_MM = 100
 """How far beyond the card a leaf is followed."""
 
 
 def leaf_on_card(picture: Picture, card: Plane) -> Leaf:
     """The most prominent leaf on a card or beside it. Raises `NoLeafError` if there is none."""
-    survey = card.view(picture, PAGE, _SURVEY_SIDE)
-    ignored = inked(survey) | survey.unseen
-    objects = find_objects(survey.picture, ignored)
-    paper = bare_sheet(survey.picture, objects | ignored)
+    overview = card.view(picture, PAGE, _OVERVIEW_SIDE)
+    ignored = inked(overview) | overview.unseen
+    objects = find_objects(overview.picture, ignored)
+    paper = bare_sheet(overview.picture, objects | ignored)
 
     def leaf_within(box: Box) -> Leaf:
         view = card.view(picture, box, _TRACING_SIDE)
-        to_survey = np.linalg.inv(survey.to_plane) @ view.to_plane
+        to_overview = np.linalg.inv(overview.to_plane) @ view.to_plane
         how, size = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR, view.picture.shape[1::-1]
-        bare = cv2.warpAffine(paper, to_survey[:2], size, None, how, cv2.BORDER_REPLICATE)
+        bare = cv2.warpAffine(paper, to_overview[:2], size, None, how, cv2.BORDER_REPLICATE)
         return _leaf_in(without_print(view, bare), bare)
 
     if objects.any():
-        box = Box.around(projected(_large_objects(objects), survey.to_plane))
+        box = Box.around(projected(_large_objects(objects), overview.to_plane))
         with suppress(NoLeafError):
             leaf = leaf_within(with_room(box).within(PAGE))
             if Flaw.CUT_OFF not in leaf.flaws:
                 return leaf
     return leaf_within(PAGE.grown(_OVERHANG_MM))
-
-
-def edge_of_view(unseen: Mask) -> Mask:
-    """The pixels that are `unseen` or near it, or at the picture's own edge."""
-    return cv2.dilate(unseen, square(5), borderType=cv2.BORDER_CONSTANT, borderValue=(255,))
-
-
-def share_within(points: Points, mask: Mask) -> float:
-    """The share of some points that lie on a mask. One beyond it counts as on its border."""
-    x, y = np.rint(points).astype(np.intp).T
-    return float(np.mean(mask[y.clip(0, len(mask) - 1), x.clip(0, mask.shape[1] - 1)] > 0))
 
 
 def leaf_on_tray(picture: Picture, tray: Plane) -> Leaf:
@@ -96,6 +85,25 @@ def load_tray(data_folder: Path) -> Plane | None:
     raise DataError(f"{path} is damaged; lay the card on the tray again")
 
 
+def edge_of_view(unseen: Mask) -> Mask:
+    """The pixels that are `unseen` or near it, or at the picture's own edge."""
+    return cv2.dilate(unseen, square(5), borderType=cv2.BORDER_CONSTANT, borderValue=(255,))
+
+
+def share_within(points: Points, mask: Mask) -> float:
+    """The share of some points that lie on a mask. One beyond it counts as on its border."""
+    x, y = np.rint(points).astype(np.intp).T
+    return float(np.mean(mask[y.clip(0, len(mask) - 1), x.clip(0, mask.shape[1] - 1)] > 0))
+
+
+def with_room(box: Box) -> Box:
+    """The box with paper all round it, and no more slender than a camera's picture."""
+    longer = max(box.size)
+    across, down = (max(0.75 * longer - side, 0) / 2 for side in box.size)
+    stout = Box(box.left - across, box.top - down, box.right + across, box.bottom + down)
+    return stout.grown(0.2 * longer + 3)
+
+
 def _leaf_in(view: View, bare: Picture) -> Leaf:
     picture = cv2.copyTo(bare, view.unseen, view.picture)
     leaf = replace(find_leaf(picture), mm_per_pixel=view.mm_per_pixel)
@@ -105,15 +113,7 @@ def _leaf_in(view: View, bare: Picture) -> Leaf:
 
 
 def _large_objects(objects: Mask) -> Points:
-    """The outlines of all but crumbs, so that a second leaf is still seen to be there."""
+    """The outlines of all but debris, so that a second leaf is still seen to be there."""
     rings = cv2.findContours(grown(objects, 3), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     least = _LEAST_SHARE * max(map(cv2.contourArea, rings))
     return np.concatenate([ring[:, 0] for ring in rings if cv2.contourArea(ring) >= least])
-
-
-def with_room(box: Box) -> Box:
-    """A box with paper all round, and no more slender than a camera's picture."""
-    longer = max(box.size)
-    across, down = (max(0.75 * longer - side, 0) / 2 for side in box.size)
-    stout = Box(box.left - across, box.top - down, box.right + across, box.bottom + down)
-    return stout.grown(0.2 * longer + 3)

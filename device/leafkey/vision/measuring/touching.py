@@ -12,17 +12,17 @@ from leafkey.vision.masks import as_mask, components, disc, grown, square, witho
 from leafkey.vision.resizing import zoomed
 
 _SIDE = 240
-"""The pixels across which an object is judged."""
+"""The longer side, in pixels, at which an object is judged."""
 _NECKS = (0.07, 0.13, 0.2, 0.3, 0.4)
 """The half-widths of neck that are tried, as shares of the radius of the largest disc inside."""
 _NECK_SHARE = 0.5
-"""A blade is broader than its neck by the inverse of this."""
+"""The greatest width of a neck, as a share of the width of a blade that it joins."""
 _MOST_BLADES = 4
 _LEAST_AREA, _LEAST_IN_BLADES, _LEAST_SOLIDITY = 0.08, 0.92, 0.91
 _LEAST_SIDE_BY_SIDE = 0.45
-"""As a share of the other blade. The lowest lobes of a fig make a smaller part."""
+"""A blade's least area, as a share of the one beside it. A fig's lowest lobes make less."""
 _LEAST_CUSP_TURN = 1.8
-"""In radians. The sinus between two convex lobes is more open than this."""
+"""The least turn at a cusp between two leaves, in radians. A sinus between lobes turns less."""
 _SIDE_REACH = 0.75
 """How far along a blade's half-length its side reaches. Leaflets are joined beyond that."""
 

@@ -13,9 +13,9 @@ from leafkey.vision.measuring.objects import share_towards
 from leafkey.vision.segmentation.segment import find_leaf
 
 _MOST_MISSED = 0.01
-"""Of an object's solid part. A trace that misses more is tried again."""
+"""The share of an object's solid part that a trace may miss before it is tried again."""
 _LIKE_THE_BLADE, _FAINTEST_STALK = 0.9, 0.2
-"""As shares of the way from the sheet's colour to the blade's."""
+"""The least colour of tissue and of a stalk, from 0 at the sheet's to 1 at the blade's."""
 _PAPER, _LEAF_GREEN = (240, 240, 240), (40, 105, 65)
 
 
@@ -58,7 +58,7 @@ def _missed(leaf: Leaf | None, solid: Mask) -> int:
 
 
 def _with_bold_stalks(cover: Floats) -> Floats:
-    """With any hairline rachis drawn in full, or the leaflets beyond it would be lost again."""
+    """The cover with any hairline rachis drawn in full, so that the leaflets beyond it stay."""
     broad = cv2.morphologyEx(cover, cv2.MORPH_OPEN, disc(7))
     hairlines = (cover - broad > _FAINTEST_STALK) & (grown(as_mask(broad > 0.5), 3) == 0)
     bold: Floats = np.maximum(cover, grown(as_mask(hairlines), 2) > 0)

@@ -19,7 +19,7 @@ from leafkey.recognition.identification import percent
 PICTURE_SIZE = (240, 180)
 GUESS_SIZE = (68, 91)
 NARROWEST_SIDE = 60
-"""In canvas units. With less room than this beside the picture, the side column is left out."""
+"""The least room beside the picture for which the side column is drawn, in canvas units."""
 BRACKETS = tuple(
     line(x, y + (0.5 - y) / 4, x, y, x + (0.5 - x) / 5.3, y)
     for x in (0.2, 0.8)
@@ -42,9 +42,9 @@ class Aiming(ScreenContent):
 
     picture: Image.Image | None
     has_leaf: bool = False
-    """If not, brackets show where to put one."""
+    """Whether a leaf is in view. If not, brackets show where to put one."""
     hint: str = ""
-    """Shown while there is no guess."""
+    """The heading to show while there is no guess."""
     flawed: bool = False
     guess: Guess | None = None
     time: str = ""

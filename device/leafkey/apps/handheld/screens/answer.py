@@ -35,15 +35,15 @@ LINE = replace(BODY, size=16)
 
 @dataclass(frozen=True)
 class Answer(ScreenContent):
-    """What every kind of answer shows."""
+    """The photo and the labels that every kind of answer shows."""
 
     photo: Image.Image | None
     tally: str = ""
-    """How many leaves, if several."""
+    """The number of leaves in words, if there are several."""
     source: str = ""
-    """Which recogniser answered."""
+    """A word or two on which recogniser answered."""
     length: str = ""
-    """The leaf's, if it lay on the measuring card."""
+    """The leaf's length, if it lay on the measuring card."""
 
     def _draw_top(
         self, canvas: Canvas, box: Box, title: str, tone: Tone, height: float = PHOTO_SIDE
@@ -104,7 +104,7 @@ class NamedToGenus(Answer):
 
 @dataclass(frozen=True, kw_only=True)
 class Unsure(Answer):
-    """No name is safe, so none is set large, and none has a figure or a bar."""
+    """An answer with no safe name, in which none is set large or has a figure or a bar."""
 
     title: str
     advice: str
@@ -124,6 +124,8 @@ class Unsure(Answer):
 
 @dataclass(frozen=True)
 class Record(ScreenContent):
+    """A saved find: its photo, its name, and a line for each fact."""
+
     title: str
     photo: Image.Image | None
     name: Name
@@ -141,7 +143,7 @@ class Record(ScreenContent):
 
 
 def _draw_photo(canvas: Canvas, box: Box, photo: Image.Image | None, *labels: str) -> Box:
-    """Returns the space beside it. On a narrow panel the photo gives way to the words."""
+    """Draws the photo and returns the space beside it. On a narrow panel it is drawn smaller."""
     column, rest = box.take_left(min(PHOTO_SIDE, box.height, box.width * 0.35), 8)
     place = column.centre(column.width, column.width)
     canvas.fill(place, RULE, 9)
@@ -160,7 +162,7 @@ def _draw_photo(canvas: Canvas, box: Box, photo: Image.Image | None, *labels: st
 
 
 def _draw_confidence(canvas: Canvas, box: Box, probability: float) -> Box:
-    """Returns the space beneath it."""
+    """Draws the probability as a bar and a figure, and returns the space beneath them."""
     line, rest = box.take_top(29, 1)
     number, bar = line.take_right(54, 4)
     draw_bar(canvas, bar.centre(bar.width, 12), probability, Tone.GOOD.strong)

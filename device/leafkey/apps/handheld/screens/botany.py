@@ -1,4 +1,4 @@
-"""A species' card, and the two pages that hold a leaf against a species."""
+"""The pages of a species' card, and those that hold a leaf against a species."""
 
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -25,7 +25,7 @@ from leafkey.presentation.palette import AMBER, GREEN, INK, MIST, RULE, SOFT_INK
 DRAWING_SIZE = (116, 138)
 PAIR_SIZE = (104, 90)
 COMPARISONS = 2
-"""How many traits are compared on a page."""
+"""The number of traits that are compared on a page."""
 MARK_SIZE, FIELD_MARKS = (49, 49), 6
 CAPTIONS = (N_("This leaf"), N_("Typical"))
 NOTE = replace(SMALL, size=13)
@@ -34,11 +34,13 @@ TERM = replace(BODY, size=16)
 
 @dataclass(frozen=True)
 class Card(ScreenContent):
+    """The first page of a species' card: its names, its typical leaf and any warning."""
+
     name: Name
     family: str
     drawing: Image.Image
     notes: tuple[str, ...]
-    """A line each, on where the drawing and the words come from."""
+    """The lines that say where the drawing and the words come from."""
     page: str
     warning: str = ""
 
@@ -61,7 +63,7 @@ class Card(ScreenContent):
 
 @dataclass(frozen=True)
 class Glossary(ScreenContent):
-    """Up to three entries, each as its topic if it has one, a term, and plain words."""
+    """A page of up to three entries, each with any topic, a term, and plain words."""
 
     title: str
     entries: tuple[tuple[str, str, str], ...]
@@ -84,7 +86,7 @@ class Glossary(ScreenContent):
 
 @dataclass(frozen=True)
 class FieldMarks(ScreenContent):
-    """Up to `FIELD_MARKS` things to check at the tree, each with the key's drawing of it."""
+    """A page of up to `FIELD_MARKS` things to check at the tree, each with its drawing."""
 
     title: str
     marks: tuple[tuple[Image.Image, str], ...]
@@ -121,13 +123,17 @@ class Reasons(ScreenContent):
 
 @dataclass(frozen=True)
 class MarginStrip:
+    """A drawing of a leaf, over its margin unrolled."""
+
     drawing: Image.Image
     margin: Stroke
-    """From 0 to 1 across and down its strip: base at the left, teeth upwards. It may be empty."""
+    """The margin, from 0 to 1 across and down, with its base at the left. It may be empty."""
 
 
 @dataclass(frozen=True)
 class TeethCompared(ScreenContent):
+    """A page with this leaf's margin beside a species' typical one."""
+
     title: str
     page: str
     leaf: MarginStrip
@@ -154,6 +160,8 @@ class TeethCompared(ScreenContent):
 
 
 class TraitMatch(Enum):
+    """How well two traits agree, as the icon and the colour that stand between them."""
+
     SAME = (Icon.TICK, GREEN)
     NEAR = (Icon.NEARLY, GREEN)
     DIFFERENT = (Icon.UNEQUAL, AMBER)
@@ -171,7 +179,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class TraitsCompared(ScreenContent):
-    """Up to `COMPARISONS` traits in two columns, or one more of the answers, which are shorter."""
+    """A page of up to `COMPARISONS` traits in two columns. It holds one more if `answered`."""
 
     title: str
     page: str

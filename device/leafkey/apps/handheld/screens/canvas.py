@@ -24,20 +24,6 @@ from leafkey.presentation.palette import (
 )
 from leafkey.presentation.typesetting import LEADING, Type, lettering, text_width, typeset
 
-
-class Tone(Enum):
-    """A strong colour, and a tint on which it can be read."""
-
-    PLAIN = (INK, MIST)
-    GOOD = (GREEN, GREEN_TINT)
-    DOUBT = (AMBER, AMBER_TINT)
-    BAD = (RED, RED_TINT)
-
-    def __init__(self, strong: Colour, tint: Colour) -> None:
-        self.strong = strong
-        self.tint = tint
-
-
 SMALLEST = 11
 """The size to which text shrinks rather than be cut. Only a long name or translation needs it."""
 HEADLINE = Type(26, SMALLEST, bold=True)
@@ -53,14 +39,29 @@ NARROWEST, WIDEST = 240, 427
 # Beyond this the display enlarges the picture, as drawing it would slow the viewfinder.
 MAX_SCALE = 3
 # Pillow's shapes have hard edges, so they are drawn this many times too large and reduced.
-FINE = 3
+OVERSAMPLING = 3
 # Where a line's baseline lies, as a share of its type size, for capitals to look centred.
 BASELINE = 0.90
 
 START, MIDDLE, END = 0.0, 0.5, 1.0
 
 
+class Tone(Enum):
+    """A strong colour, and a tint on which it can be read."""
+
+    PLAIN = (INK, MIST)
+    GOOD = (GREEN, GREEN_TINT)
+    DOUBT = (AMBER, AMBER_TINT)
+    BAD = (RED, RED_TINT)
+
+    def __init__(self, strong: Colour, tint: Colour) -> None:
+        self.strong = strong
+        self.tint = tint
+
+
 class Box(NamedTuple):
+    """An upright rectangle in canvas units."""
+
     x: float
     y: float
     width: float
@@ -81,7 +82,7 @@ class Box(NamedTuple):
         return self.inset((self.width - width) / 2, (self.height - height) / 2)
 
     def take_left(self, width: float, gap: float = 0) -> tuple["Box", "Box"]:
-        """A strip of that width, and what is left beyond the gap."""
+        """A strip of that width from the left, and what is left beyond the gap."""
         rest = self._replace(x=self.x + width + gap, width=self.width - width - gap)
         return self._replace(width=width), rest
 
@@ -99,12 +100,12 @@ class Box(NamedTuple):
 
 
 def scale_for(size: tuple[int, int]) -> float:
-    """Pixels to the unit, on a display of that size."""
+    """The pixels to a canvas unit, on a display of that size."""
     return min(size[0] / NARROWEST, size[1] / HEIGHT, MAX_SCALE)
 
 
 class Canvas:
-    """Always `HEIGHT` units high, and as wide as suits the display's shape."""
+    """An image to draw on, which is `HEIGHT` units high and as wide as suits the display."""
 
     def __init__(self, size: tuple[int, int]) -> None:
         self.size, self.scale = size, scale_for(size)
@@ -147,7 +148,7 @@ class Canvas:
         return math.ceil(text_width(text, style, style.size)) + 1
 
     def text_height(self, box: Box, text: str, style: Type) -> float:
-        """How much of the box the text would fill."""
+        """The height that the text would fill in the box."""
         size, lines = typeset(text, style, box.width, box.height)
         return len(lines) * size * LEADING + 0.01
 
@@ -159,23 +160,23 @@ class Canvas:
         self.image.paste(colour, corner, mask)
 
     def trace(self, box: Box, strokes: Sequence[Stroke], pen: float, colour: Colour) -> None:
-        """Lines through points that run from 0 to 1 across and down the box."""
+        """Draws lines through points that run from 0 to 1 across and down the box."""
         corner, size = self._pixels(box)
         pen *= self.scale
         # The viewfinder traces every frame, so the mask is no larger than the lines need.
         left, top, width, height = _extent(strokes, size, pen)
-        mask = _traced((width, height), strokes, size, pen, fine=2, origin=(left, top))
+        mask = _traced((width, height), strokes, size, pen, factor=2, origin=(left, top))
         self.image.paste(colour, (corner[0] + left, corner[1] + top), mask)
 
     def shape(self, box: Box, outline: Stroke, colour: Colour) -> None:
-        """A filled polygon, with points as for `trace`."""
+        """Fills a polygon, whose points are as for `trace`."""
         corner, (width, height) = self._pixels(box)
-        mask = Image.new("L", (width * FINE, height * FINE))
+        mask = Image.new("L", (width * OVERSAMPLING, height * OVERSAMPLING))
         ImageDraw.Draw(mask).polygon([(x * mask.width, y * mask.height) for x, y in outline], 255)
-        self.image.paste(colour, corner, mask.reduce(FINE))
+        self.image.paste(colour, corner, mask.reduce(OVERSAMPLING))
 
     def picture(self, box: Box, image: Image.Image, radius: float = 0) -> Box:
-        """The whole image, as large as the box allows. Returns where it lies."""
+        """Draws the whole image as large as the box allows, and returns where it lies."""
         zoom = min(box.width / image.width, box.height / image.height)
         place = box.centre(image.width * zoom, image.height * zoom)
         corner, size = self._pixels(place)
@@ -194,16 +195,16 @@ class Canvas:
 def _rounded(size: tuple[int, int], radius: float) -> Image.Image | None:
     if not radius:
         return None
-    mask = Image.new("L", (size[0] * FINE, size[1] * FINE))
+    mask = Image.new("L", (size[0] * OVERSAMPLING, size[1] * OVERSAMPLING))
     corners = (0, 0, mask.width - 1, mask.height - 1)
-    ImageDraw.Draw(mask).rounded_rectangle(corners, radius * FINE, 255)
-    return mask.reduce(FINE)
+    ImageDraw.Draw(mask).rounded_rectangle(corners, radius * OVERSAMPLING, 255)
+    return mask.reduce(OVERSAMPLING)
 
 
 @lru_cache(maxsize=64)
 def _pictogram(icon: Icon, side: int, pen: float) -> Image.Image:
     zoom = side / GRID
-    return _traced((side, side), icon.value, (zoom, zoom), pen * zoom, fine=2 * FINE)
+    return _traced((side, side), icon.value, (zoom, zoom), pen * zoom, factor=2 * OVERSAMPLING)
 
 
 def _extent(
@@ -223,15 +224,15 @@ def _traced(
     strokes: Sequence[Stroke],
     zoom: tuple[float, float],
     pen: float,
-    fine: int,
+    factor: int,
     origin: tuple[int, int] = (0, 0),
 ) -> Image.Image:
-    mask = Image.new("L", (size[0] * fine, size[1] * fine))
-    draw, radius = ImageDraw.Draw(mask), (pen * fine - 1) / 2
-    left, top = origin[0] * fine, origin[1] * fine
+    mask = Image.new("L", (size[0] * factor, size[1] * factor))
+    draw, radius = ImageDraw.Draw(mask), (pen * factor - 1) / 2
+    left, top = origin[0] * factor, origin[1] * factor
     for stroke in strokes:
-        points = [(x * zoom[0] * fine - left, y * zoom[1] * fine - top) for x, y in stroke]
-        draw.line(points, 255, round(pen * fine))
+        points = [(x * zoom[0] * factor - left, y * zoom[1] * factor - top) for x, y in stroke]
+        draw.line(points, 255, round(pen * factor))
         for x, y in points:
             draw.ellipse((x - radius, y - radius, x + radius, y + radius), 255)
-    return mask.reduce(fine)
+    return mask.reduce(factor)

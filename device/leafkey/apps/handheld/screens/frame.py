@@ -19,11 +19,11 @@ HEADING_HEIGHT = 30
 KEYS_HEIGHT = 30
 MARGIN = 8
 LEAST_BAR_SHARE = 0.005
-"""A bar that would be less full than this is left empty."""
+"""The share below which a bar is left empty."""
 NO_KEYS = Keys()
 NOTICE = Type(17, 13, bold=True)
 LEAST_ONE_LINE = 14
-"""A notice that would have to be smaller than this to fit on one line takes more."""
+"""The smallest type in which a notice is kept to one line."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +32,7 @@ class ScreenContent(ABC):
 
     keys: Keys = NO_KEYS
     notice_top: ClassVar[float] = 0
-    """How far down a notice starts, to leave in view what must not be covered."""
+    """The canvas units above a notice, which leave in view what must not be covered."""
 
     @abstractmethod
     def draw(self, canvas: Canvas, box: Box) -> None:
@@ -41,6 +41,8 @@ class ScreenContent(ABC):
 
 @dataclass(frozen=True)
 class Notice:
+    """A short message that lies over the top of a screen."""
+
     text: str
     tone: Tone
 
@@ -54,7 +56,7 @@ class PanelState:
     busy: str = ""
     """What the device is doing. It takes the place of every key but back."""
     language: str = field(default_factory=current_language)
-    """Part of the state, since names and captions are translated only as they are drawn."""
+    """The language in force, since names and captions are translated only as they are drawn."""
 
     def render(self, size: tuple[int, int]) -> Image.Image:
         """The image for a display of `size` pixels.
@@ -83,7 +85,7 @@ class PanelState:
 
 
 def _paste_keys(canvas: Canvas, box: Box, keys: Keys) -> None:
-    """`draw_keys` from memory, since the viewfinder shows the same ones in every frame."""
+    """Draws the keys from a cache, since the viewfinder shows the same ones in every frame."""
     strip, words = _drawn_keys(canvas.size, box, keys)
     canvas.image.paste(strip, (0, canvas.image.height - strip.height))
     canvas.words += words
@@ -104,7 +106,7 @@ def draw_heading(
     icon: Icon | None = None,
     tone: Tone | None = None,
 ) -> Box:
-    """Returns the space beneath. A tone turns the heading into a coloured band."""
+    """Draws a heading and returns the space beneath. A tone turns it into a coloured band."""
     heading, body = box.take_top(HEADING_HEIGHT)
     colour = tone.strong if tone else INK
     if tone:

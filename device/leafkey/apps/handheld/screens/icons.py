@@ -11,11 +11,12 @@ PEN = 2.5
 
 
 def line(*numbers: float) -> Stroke:
+    """The stroke through the points x, y, x, y and so on."""
     return tuple(zip(numbers[::2], numbers[1::2], strict=True))
 
 
 def arc(x: float, y: float, radius: float, start: int = 0, end: int = 360) -> Stroke:
-    """Angles are degrees, clockwise from three o'clock."""
+    """An arc of a circle. Angles are degrees, clockwise from three o'clock."""
     angles = (math.radians(start + (end - start) * step / 24) for step in range(25))
     return tuple((x + radius * math.cos(a), y + radius * math.sin(a)) for a in angles)
 
@@ -29,6 +30,8 @@ _BLADE = arc(15, 13, 10, 160, 270) + line(21, 3) + arc(11, 9, 10, 0, 110)
 
 
 class Icon(Enum):
+    """A pictogram, whose value is its strokes."""
+
     UP = (line(4, 16, 12, 7, 20, 16),)
     DOWN = (line(4, 8, 12, 17, 20, 8),)
     LEFT = (line(11, 5, 3, 12, 11, 19), line(3, 12, 22, 12))

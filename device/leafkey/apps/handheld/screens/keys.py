@@ -10,7 +10,7 @@ from leafkey.presentation.typesetting import Type
 
 ICON, STACKED_ICON = 13, 10
 LEAST_INLINE = 13
-"""Labels that would have to be smaller than this to fit beside their icons go under them."""
+"""The smallest type in which labels stand beside their icons, and not under them."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class _Hint(NamedTuple):
 
 
 def draw_keys(canvas: Canvas, box: Box, keys: Keys) -> None:
-    """Up and down at the left, and back and a filled OK at the right."""
+    """Draws the strip, with up and down at the left, and back and a filled OK at the right."""
     canvas.fill(box, MIST)
     rule, box = box.take_top(1)
     canvas.fill(rule, RULE)
@@ -45,7 +45,7 @@ def draw_keys(canvas: Canvas, box: Box, keys: Keys) -> None:
 
 
 def _draw_inline(canvas: Canvas, row: Box, hints: list[_Hint]) -> bool:
-    """Draws nothing, and returns False, if the labels are too long."""
+    """Draws each label beside its icon, or returns False if the labels are too long for that."""
     for size in range(SMALL_BOLD.size, LEAST_INLINE - 1, -1):
         style = Type(size, size, bold=True)
         widths = [

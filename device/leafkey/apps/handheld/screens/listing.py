@@ -16,9 +16,21 @@ from leafkey.presentation.wording import month
 ROWS = 4
 PICTURE_SIZE = (38, 38)
 
+DIGITS = Type(28, 16, bold=True)
+# Each field's name, and its place from the middle of the screen: left, top and width.
+FIELDS = {
+    "year": (N_("Year"), -108, 20, 86),
+    "month": (N_("Month"), -16, 20, 66),
+    "day": (N_("Day"), 56, 20, 52),
+    "hour": (N_("Hour"), -60, 92, 52),
+    "minute": (N_("Minute"), 8, 92, 52),
+}
+
 
 @dataclass(frozen=True)
 class Row:
+    """One entry of a list: a label over a detail, between an icon or picture and a value."""
+
     label: str
     detail: str = ""
     icon: Icon | None = None
@@ -33,9 +45,11 @@ class Row:
 
 @dataclass(frozen=True)
 class Listing(ScreenContent):
+    """A list with one row chosen, and a scroll bar if it is long."""
+
     title: str
     rows: tuple[Row, ...]
-    """Those in view: at most `ROWS`, starting with number `first` of `total`."""
+    """The rows in view: at most `ROWS`, starting with number `first` of `total`."""
     chosen: int
     first: int
     total: int
@@ -89,19 +103,10 @@ def _draw_row(canvas: Canvas, box: Box, row: Row, chosen: bool) -> None:
     canvas.text(label, row.label, replace(LABEL, italic=row.italic_label), ink)
 
 
-DIGITS = Type(28, 16, bold=True)
-# Each field's name, and its place from the middle of the screen: left, top and width.
-FIELDS = {
-    "year": (N_("Year"), -108, 20, 86),
-    "month": (N_("Month"), -16, 20, 66),
-    "day": (N_("Day"), 56, 20, 52),
-    "hour": (N_("Hour"), -60, 92, 52),
-    "minute": (N_("Minute"), 8, 92, 52),
-}
-
-
 @dataclass(frozen=True)
 class Dial(ScreenContent):
+    """The fields of a date and a time, with the one that is being set marked."""
+
     time: datetime
     field: str
     zone: str

@@ -1,4 +1,4 @@
-"""A few words in the middle of the screen: a question, a fault, progress, or a QR code's text."""
+"""The screens that hold one message: a question, a fault, progress, or a QR code."""
 
 from dataclasses import dataclass
 
@@ -12,9 +12,13 @@ from leafkey.presentation.typesetting import Type
 BADGE, SMALL_BADGE = 56, 30
 TITLE = Type(24, 14, bold=True)
 
+LINE_HEIGHT = 16
+
 
 @dataclass(frozen=True)
 class Message(ScreenContent):
+    """An icon over a title and a few words, with a bar if there is `progress` from 0 to 1."""
+
     icon: Icon
     title: str
     text: str = ""
@@ -38,9 +42,6 @@ class Message(ScreenContent):
         title, text = group.take_top(title_height, 4)
         canvas.text(title, self.title, TITLE, INK, MIDDLE)
         canvas.text(text, self.text, BODY, INK, MIDDLE)
-
-
-LINE_HEIGHT = 16
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from leafkey.presentation.character_drawings import state_image
 from leafkey.presentation.palette import AMBER, GREEN, INK, PAPER, RULE, SOFT_INK
 
 STOP = ""
-"""In place of a state's id: the choice that ends the questions."""
+"""The id, among the states', of the choice that ends the questions."""
 COLUMNS = 3
-"""How many answers are in view at once. A question with more slides them sideways."""
+"""The number of answers in view on the narrowest panel. Any more slide in sideways."""
 HINT = replace(SMALL, size=13)
 LABEL = replace(SMALL_BOLD, size=14)
 
@@ -60,7 +60,7 @@ class Asking(ScreenContent):
             canvas.text(label, words, LABEL, PAPER if number == self.chosen else INK, MIDDLE)
 
     def _draw_dots(self, canvas: Canvas, box: Box, count: int, shown: range) -> None:
-        """A dot for each state, and an arrow at each side that has more of them."""
+        """Draws a dot for each state, and an arrow at each side that has more of them."""
         for side, hidden, arrow in (
             (box.take_left(36)[0], shown.start, Icon.LEFT),
             (box.take_right(36)[0], count - shown.stop, Icon.RIGHT),

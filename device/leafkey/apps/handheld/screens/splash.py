@@ -30,13 +30,13 @@ class Splash(ScreenContent):
 
 
 def _draw_emblem(canvas: Canvas, box: Box) -> None:
-    """A toothed leaf whose stalk is the shank of a key."""
+    """Draws a toothed leaf whose stalk is the shank of a key."""
 
     def breadth(along: float) -> float:
         return 0.27 * math.sin(math.pi * along**0.72)
 
     def placed(points: Sequence[tuple[float, float]]) -> Stroke:
-        """From (along the blade, across it) to the box, with the apex at the top right."""
+        """Points along and across the blade as points of the box, with the apex at top right."""
         return tuple((0.33 + 0.58 * a + 0.72 * b, 0.67 - 0.58 * a + 0.72 * b) for a, b in points)
 
     side = []

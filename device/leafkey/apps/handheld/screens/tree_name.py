@@ -37,7 +37,7 @@ class Name:
 
 
 def draw_name(canvas: Canvas, box: Box, name: Name) -> None:
-    """The common name large, over the scientific one; or that alone, if it is all there is."""
+    """Draws the common name large over the scientific one, or that alone if it is all there is."""
     title, below = str(name), name.label if name.common else ""
     latin, headline = replace(BODY, italic=True), replace(HEADLINE, italic=not name.common)
     below_height = canvas.text_height(box._replace(height=min(40, box.height * 0.42)), below, latin)

@@ -1,4 +1,4 @@
-"""Taking a leaf to identify, adding more of the same tree, and taking one out again."""
+"""Adding another leaf of the same tree, and taking one out again."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -56,7 +56,7 @@ class AnotherLeaf(Viewfinder):
 
 
 class OddLeaf(View):
-    """Asks before keeping a leaf that looks like `new`, among leaves of `earlier`."""
+    """The question whether to keep a leaf that looks like `new`, among leaves of `earlier`."""
 
     def __init__(
         self,

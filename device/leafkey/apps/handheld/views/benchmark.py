@@ -29,7 +29,7 @@ FRAME_SECONDS = 5.0
 
 
 class Benchmarking(View):
-    """Leaving this view stops the run, which would only measure whatever the user did next."""
+    """The benchmark's view. Leaving it stops the run, which would measure what came next."""
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)

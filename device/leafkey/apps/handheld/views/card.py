@@ -38,6 +38,8 @@ from leafkey.recognition.flora.flora import Flora, Species
 
 
 def open_card(context: AppContext, flora: Flora, name: Name) -> Destination:
+    """The way to a species' card, which is drawn in a task."""
+
     def build() -> View:
         alike = look_alikes(flora, name.scientific)
         cards = [
@@ -55,6 +57,7 @@ def open_card(context: AppContext, flora: Flora, name: Name) -> Destination:
 def open_candidates(
     context: AppContext, flora: Flora, ranking: Sequence[tuple[Name, str]]
 ) -> Destination:
+    """The way to a list of an answer's candidates, each of which opens its card."""
     return _open_gallery(context, flora, _("Candidates"), ranking)
 
 

@@ -16,7 +16,7 @@ ORDER = tuple(FIELDS)
 
 
 class SettingDate(View):
-    """Works in local time. Each field goes round without carrying into the next."""
+    """The view that sets the local time. Each field goes round without carrying into the next."""
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)

@@ -14,8 +14,13 @@ from leafkey.apps.handheld.screens.message import Message
 from leafkey.apps.handheld.views.view import Back, Destination, View
 from leafkey.core.language import _
 
+T = TypeVar("T")
+ENTRIES_A_PAGE = 3
+
 
 class Dialogue(View):
+    """A message on which OK calls `agree`."""
+
     def __init__(
         self, context: AppContext, message: Message, agree: Callable[[], Destination] = Back
     ) -> None:
@@ -33,6 +38,7 @@ class Dialogue(View):
 def tell(
     context: AppContext, icon: Icon, title: str, text: str, tone: Tone = Tone.PLAIN
 ) -> Dialogue:
+    """A message that the user need only close."""
     return Dialogue(
         context, Message(icon, title, text, tone, keys=Keys(ok=_("Close"), back=_("Back")))
     )
@@ -41,17 +47,20 @@ def tell(
 def ask_before_loss(
     context: AppContext, question: str, text: str, verb: str, agree: Callable[[], Destination]
 ) -> Dialogue:
+    """A warning on which OK, labelled `verb`, calls `agree`, and back keeps things as they are."""
     keys = Keys(ok=verb, back=_("Keep"))
     return Dialogue(context, Message(Icon.BIN, question, text, Tone.BAD, keys=keys), agree)
 
 
 class Choice(NamedTuple):
+    """A row of a list, and what OK does on it."""
+
     row: Row
     action: Callable[[], Destination]
 
 
 class Choices(View):
-    """The ends join up, so the last row is one press above the first."""
+    """A list to choose from. The ends join up, so the last row is one press above the first."""
 
     def __init__(
         self, context: AppContext, title: str, choices: Sequence[Choice], verb: str = ""
@@ -79,13 +88,8 @@ class Choices(View):
 
 
 def first_in_view(first: int, chosen: int) -> int:
-    """Scrolls no further than it takes to show the chosen row."""
+    """The top row after scrolling no further than it takes to show the chosen one."""
     return min(max(first, chosen - ROWS + 1), chosen)
-
-
-T = TypeVar("T")
-
-ENTRIES_A_PAGE = 3
 
 
 def in_pages(entries: Sequence[T], count: int = ENTRIES_A_PAGE) -> list[tuple[T, ...]]:
@@ -102,6 +106,8 @@ def numbered(pages: Sequence[Any], keys: Keys) -> list[ScreenContent]:
 
 
 class Pages(View):
+    """Pages that up and down turn, on which OK calls any `action`."""
+
     def __init__(
         self,
         context: AppContext,

@@ -128,7 +128,7 @@ def _with_the_stick(
 
 
 def _in_turn(context: AppContext, messages: Sequence[Message]) -> View:
-    """OK goes on to the next message, and back closes them all."""
+    """A view of messages in turn. OK goes on to the next message, and back closes them all."""
     first, *rest = messages
     if not rest:
         return tell(context, first.icon, first.title, first.text, first.tone)

@@ -24,7 +24,10 @@ log = logging.getLogger(__name__)
 
 
 class FailedTask(Dialogue):
-    """On a full card, finds can be exported and deleted from here, with the new one still held."""
+    """The message that a task failed, with an offer to try again.
+
+    On a full card, finds can be exported and deleted from here, with the new one still held.
+    """
 
     def __init__(
         self,
@@ -62,7 +65,7 @@ class FailedTask(Dialogue):
 
 
 def failed_view(context: AppContext, error: Exception) -> Dialogue:
-    """It offers the menu, in case it is the viewfinder itself that keeps failing."""
+    """The message that a view failed. It offers the menu, in case the viewfinder keeps failing."""
     message = _explain(error, _("Something went wrong"), Keys(ok=_("Menu"), back=_("Back")))
     return Dialogue(context, message, lambda: Back(MainMenu(context)))
 

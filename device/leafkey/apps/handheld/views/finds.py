@@ -41,6 +41,8 @@ VERDICTS = {
 
 
 def open_finds(context: AppContext) -> Destination:
+    """The way to the list of finds, whose first rows are read in a task."""
+
     def show(first: tuple[list[Find], int]) -> View:
         return Finds(context, *first) if first[0] else _no_finds(context)
 
@@ -50,7 +52,7 @@ def open_finds(context: AppContext) -> Destination:
 
 
 class Finds(View):
-    """Newest first. Older finds are read as the user scrolls to them."""
+    """The list of finds, newest first. Older ones are read as the user scrolls to them."""
 
     def __init__(self, context: AppContext, finds: list[Find], total: int) -> None:
         super().__init__(context)
@@ -106,6 +108,8 @@ class Finds(View):
 
 
 class OneFind(View):
+    """One saved find, which can be confirmed, corrected, marked as wrong or deleted."""
+
     def __init__(
         self, context: AppContext, finds: Finds, find: Find, photo: Image.Image | None
     ) -> None:
@@ -189,7 +193,7 @@ def _no_finds(context: AppContext) -> View:
 
 
 def find_name(find: Find) -> Name:
-    """A find that has no name is known by the device's guess, with a question mark."""
+    """The name to show for a find: its own, or else the device's guess with a question mark."""
     if find.name:
         return Name(find.name, find.common_name)
     if find.verdict is Verdict.UNREVIEWED and (likely := guesses(find)):

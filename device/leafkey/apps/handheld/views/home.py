@@ -30,6 +30,8 @@ GUESS_SECONDS = 0.4
 
 
 class Identifying(Viewfinder):
+    """The viewfinder with a live guess at the leaf in view. OK identifies it."""
+
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._guess: Guess | None = None
@@ -63,7 +65,7 @@ class Identifying(Viewfinder):
         return None
 
     def _show(self, found: Examination) -> Destination:
-        """With no leaf, the viewfinder stays ready for another try, and offers the key."""
+        """Opens the answer. With no leaf, the viewfinder stays ready, and offers the key."""
         if not found.is_blank:
             return Result(self.context, found)
         self._leafless, refusal = found, sentence(found.shots[0].quick.message)

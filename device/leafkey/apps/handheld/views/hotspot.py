@@ -17,7 +17,7 @@ CODE_SECONDS = 1.0
 
 
 def open_hotspot(context: AppContext) -> Destination:
-    """Raises the hotspot if it is off, and shows how to join it."""
+    """Starts the hotspot if it is off, and shows how to join it."""
     return Task(
         _("Starting"),
         context.pages.start_hotspot,
@@ -28,7 +28,7 @@ def open_hotspot(context: AppContext) -> Destination:
 
 
 class Joining(View):
-    """The code that joins the hotspot, and then the one that opens the pages."""
+    """The QR code that joins the hotspot, and then the one that opens the pages."""
 
     def __init__(self, context: AppContext, hotspot: Hotspot) -> None:
         super().__init__(context)

@@ -28,6 +28,8 @@ from leafkey.recognition.flora.flora import Flora
 
 
 class MainMenu(Choices):
+    """The list of all that the device does besides naming the leaf in view."""
+
     def __init__(self, context: AppContext) -> None:
         entries = (
             (_("Finds"), Icon.LIST, open_finds),

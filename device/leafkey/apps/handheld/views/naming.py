@@ -29,7 +29,7 @@ Pick = Callable[[Name], Destination]
 # A list longer than this is quicker to reach through its runs.
 SHORT_LIST = 3 * ROWS
 LEEWAY = 0.25
-"""How far a run's end may move, as a share of its length, to fall on a new initial."""
+"""The share of a run's length by which its end may move, to fall on a new initial."""
 
 
 class _Entry(NamedTuple):
@@ -110,7 +110,7 @@ def _span(first: str, last: str, run: Sequence[_Entry]) -> str:
 def _runs(
     entries: Sequence[_Entry], start: str, end: str
 ) -> list[tuple[Sequence[_Entry], str, str]]:
-    """`ROWS` runs of about one length, each with the fewest letters that mark its two ends."""
+    """The entries in `ROWS` runs of about one length, each with the letters that mark its ends."""
 
     def shared(at: int) -> int:
         pairs = zip(entries[at - 1].key, entries[at].key, strict=False)

@@ -21,7 +21,7 @@ COUNTDOWN_SECONDS = 30
 
 
 class PowerQuestion(View):
-    """Asks before powering off. `unsaved` is kept unless the user drops it, and `saving` always."""
+    """The question whether to power off. `saving` is kept, as is `unsaved` unless dropped."""
 
     def __init__(
         self, context: AppContext, unsaved: Sequence[Unsaved[Any]], saving: Sequence[Unsaved[Any]]
@@ -63,7 +63,7 @@ class PowerQuestion(View):
 
 
 class IdleCountdown(PowerQuestion):
-    """Saves everything and powers off, unless a button is pressed first."""
+    """A countdown that saves everything and powers off, unless a button is pressed first."""
 
     def __init__(
         self, context: AppContext, unsaved: Sequence[Unsaved[Any]], saving: Sequence[Unsaved[Any]]

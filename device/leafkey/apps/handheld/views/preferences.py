@@ -60,7 +60,7 @@ def region_menu(context: AppContext) -> View:
 
 
 class TurningCamera(Viewfinder):
-    """Turns the live picture by quarters. Each turn is stored at once."""
+    """The viewfinder in which the picture is turned by quarters. Each turn is stored at once."""
 
     def keys(self) -> Keys:
         return Keys(_("Turn"), _("Turn"), _("Done"))

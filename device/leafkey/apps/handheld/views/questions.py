@@ -17,14 +17,14 @@ from leafkey.core.language import _
 from leafkey.presentation.character_drawings import state_image
 
 Show: TypeAlias = Callable[[Examination], Destination]
-"""Makes this examination the find in hand, and gives the way back to its answer."""
+"""A function that makes an examination the find in hand, and gives the way back to its answer."""
 
 # A typical length is in the middle of its scale, and so is fewest presses from there.
 _STARTING_STATES = {"length": "8_to_15"}
 
 
 class Questions(View):
-    """One question. OK answers it and goes on, and back takes back the answer before it.
+    """One question of the key. OK answers it, and back takes back the answer before it.
 
     The choices form a ring that ends with "Can't tell", which is thus one press up from the first.
     """

@@ -43,7 +43,7 @@ _ASKING_FOR_A_LEAF = (Reason.GENUS_ONLY, Reason.CLOSE_CALL, Reason.UNKNOWN_SPECI
 
 
 class Result(View):
-    """Shows the quick answer at once, and the second opinion when there is one.
+    """The answer's view, which has the quick answer at once and then any second opinion.
 
     The answer changes only while it is on the screen, so what is saved is what was seen.
     """
@@ -224,7 +224,7 @@ class Result(View):
 
 
 def open_key(context: AppContext) -> Destination:
-    """The key with no picture."""
+    """The way to the key with no picture."""
 
     def begin() -> Examination:
         return Examination.of(context.library.recogniser, (), {})
@@ -243,7 +243,7 @@ def _picture_of(context: AppContext, found: Examination) -> Image.Image | None:
 
 
 def _advice(found: Examination) -> str:
-    """What to do about a doubt."""
+    """A few words on what to do about a doubtful answer."""
     answer = found.identification
     reason = Reason.NOT_A_LEAF if Flaw.NOT_A_LEAF in answer.flaws else answer.reason
     if reason and answer.flaws and not found.answers and reason is not Reason.CONIFER:

@@ -38,6 +38,8 @@ SUPPLY = {
 
 
 class StatusView(Choices):
+    """A list with a row for each part of the device, and one for each warning."""
+
     def __init__(self, context: AppContext) -> None:
         super().__init__(context, _("Status"), (), _("Read"))
         self._version = version("leafkey")

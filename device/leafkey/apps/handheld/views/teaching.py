@@ -1,9 +1,8 @@
 """Teaching the device a species from a few of its leaves, and undoing that."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, overload
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -37,38 +36,13 @@ from leafkey.vision.segmentation.segment import find_leaf
 QUALITY = 98
 
 
-def compress(picture: Picture) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
-
-
-class CompressedPictures(Sequence[Picture]):
-    """A sequence of pictures held as JPEGs, each decoded only as it is asked for."""
-
-    def __init__(self, jpegs: Iterable[bytes]) -> None:
-        self._jpegs = tuple(jpegs)
-
-    def __len__(self) -> int:
-        return len(self._jpegs)
-
-    @overload
-    def __getitem__(self, index: int) -> Picture: ...
-
-    @overload
-    def __getitem__(self, index: slice) -> "CompressedPictures": ...
-
-    def __getitem__(self, index: int | slice) -> "Picture | CompressedPictures":
-        if isinstance(index, slice):
-            return CompressedPictures(self._jpegs[index])
-        return np.asarray(
-            cv2.imdecode(np.frombuffer(self._jpegs[index], np.uint8), cv2.IMREAD_COLOR)
-        )
-
-
 # Enough for a species, and all that a Zero 2 W should hold at once. A lesson can be repeated.
 MAX_LEAVES = 5
 
 
 def teaching_menu(context: AppContext) -> View:
+    """The ways to name a species that is to be taught, and the way to undo a lesson."""
+
     def choose(names: KnownNames) -> View:
         title, teach = _("Teach which?"), partial(Collecting, context)
         species = [name for name in names.everything if not name.is_genus]
@@ -100,7 +74,7 @@ class _Taken(NamedTuple):
 
 
 class Collecting(Viewfinder):
-    """Refuses a poor picture at once, while the leaf is still at hand to take again."""
+    """The viewfinder for a lesson's leaves. It refuses a poor picture while the leaf is at hand."""
 
     def __init__(self, context: AppContext, name: Name) -> None:
         super().__init__(context)
@@ -170,7 +144,7 @@ class Collecting(Viewfinder):
         return self._lesson if self._leaves else None
 
     def _hold(self, taken: list[_Taken]) -> None:
-        name, pictures = self._name, CompressedPictures(each.jpeg for each in taken)
+        name = self._name
         warning = ngettext(
             "A lesson of {count} leaf has not been learnt.",
             "A lesson of {count} leaves has not been learnt.",
@@ -180,6 +154,7 @@ class Collecting(Viewfinder):
         def teach() -> Lesson:
             now = self.context.clock.now()
             time = now.time if now.trusted else None
+            pictures = (_decompressed(each.jpeg) for each in taken)
             return self.context.library.teach(name.scientific, pictures, name.english, time=time)
 
         self._leaves, self._lesson = taken, Unsaved(warning, teach)
@@ -199,7 +174,12 @@ def _checked(context: AppContext, seen: Preview, name: Name, earlier: list[_Take
     leaf = answer.outline[0] if answer.outline else find_leaf(picture, seen.found)
     fingerprint = Fingerprint.of(picture, leaf)
     refuse_unfit(leaf.flaws, fingerprint, [each.fingerprint for each in earlier])
-    return _Taken(compress(picture), fingerprint, other_tree(answer, name.scientific))
+    jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+    return _Taken(jpeg, fingerprint, other_tree(answer, name.scientific))
+
+
+def _decompressed(jpeg: bytes) -> Picture:
+    return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
 def _name_of(lesson: Lesson) -> Name:

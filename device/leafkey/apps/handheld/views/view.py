@@ -14,7 +14,7 @@ from leafkey.core.keys import Key
 T = TypeVar("T")
 
 Destination: TypeAlias = "View | Back | Home | Task[Any] | PowerOff | Stop | None"
-"""A view opens on top of the present one, and None stays put."""
+"""What follows a press. A view opens on top of the present one, and None stays put."""
 
 
 class Unsaved(Generic[T]):
@@ -41,7 +41,7 @@ class Unsaved(Generic[T]):
 
 @dataclass(frozen=True)
 class Back:
-    """Closes the present view, or all those above `to`, and may then go on."""
+    """The destination that closes the present view, or all above `to`, and may `then` go on."""
 
     then: Destination = None
     to: "View | None" = None
@@ -49,7 +49,7 @@ class Back:
 
 @dataclass(frozen=True)
 class Home:
-    """Closes everything down to the viewfinder, or to unsaved work, and may then go on."""
+    """The destination that closes all down to the viewfinder or unsaved work, and may go on."""
 
     then: Destination = None
 
@@ -66,16 +66,16 @@ class Task(Generic[T]):
     then: Callable[[T], Destination]
     lane: Lane = Lane.ANSWERS
     meanwhile: Back | Home | None = None
-    """Set for work that must finish even so: where back leads while it carries on."""
+    """Where back leads while the work carries on. It is set only for work that must finish."""
     screen: ScreenContent | None = None
-    """Shown in place of the view, for a long wait."""
+    """The screen to show in place of the view, for a long wait."""
     saves: Unsaved[T] | None = None
-    """What `work` saves, and a failure would leave unsaved."""
+    """The find or lesson that `work` saves, and that a failure would leave unsaved."""
 
 
 @dataclass(frozen=True)
 class PowerOff:
-    """Offers to power off, with whatever is unsaved in any view."""
+    """The destination that offers to power off, with whatever is unsaved in any view."""
 
     idle: bool = False
     """Whether nobody is there to answer, so that the offer is taken unless it is refused."""
@@ -83,8 +83,10 @@ class PowerOff:
 
 @dataclass(frozen=True)
 class Stop:
+    """The destination that ends the main loop."""
+
     fault: str = ""
-    """Why only a new process can go on; empty for an orderly end."""
+    """The reason why only a new process can go on; empty for an orderly end."""
 
 
 class View(ABC):
@@ -110,15 +112,15 @@ class View(ABC):
         return Back()
 
     def move(self, step: int) -> Destination:
-        """Up is -1 and down is 1."""
+        """Answers a press of up, for which `step` is -1, or of down, for which it is 1."""
         return None
 
     def update(self) -> Destination:
-        """Called on every turn of the main loop while this view is on top."""
+        """Keeps the view up to date, on every turn of the main loop while it is on top."""
         return None
 
     def leave(self) -> None:  # noqa: B027
-        """Called when this view stops being on top. It may be shown again later."""
+        """Stops the view's own work when it is no longer on top. It may be shown again later."""
 
     def closed(self, then: Destination = None) -> Back:
         """The destination that closes this view and all above it, even if it holds unsaved work."""
@@ -126,7 +128,7 @@ class View(ABC):
 
     @property
     def unsaved(self) -> Unsaved[Any] | None:
-        """What would be lost with this view."""
+        """The work that would be lost with this view, if there is any."""
         return None
 
     @property

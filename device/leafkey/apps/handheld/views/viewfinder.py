@@ -32,7 +32,7 @@ NO_PICTURE = (CameraState.MISSING, CameraState.STUCK)
 
 
 class Viewfinder(View):
-    """Asks for one frame at a time, so a live camera's newest always wins."""
+    """A view of the live picture. It asks for one frame at a time, so it always has the newest."""
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
@@ -47,7 +47,7 @@ class Viewfinder(View):
     def take(self, seen: Preview) -> Destination: ...
 
     def aiming(self, screen: Aiming) -> Aiming:
-        """A chance to add to the screen."""
+        """The screen with whatever a subclass adds to it."""
         return screen
 
     def screen(self) -> ScreenContent:
@@ -114,7 +114,7 @@ class Viewfinder(View):
         return None
 
     def consider(self) -> None:
-        """A chance to act on `preview`."""
+        """Lets a subclass act on `preview`, once in each turn."""
 
     def wants_frame(self) -> bool:
         return True

@@ -1,4 +1,4 @@
-"""Why: the user's answers, and this leaf's teeth and traits, beside each candidate's in turn."""
+"""The Why pages: the user's answers and the leaf's traits, beside each candidate's in turn."""
 
 from dataclasses import replace
 from functools import partial
@@ -29,10 +29,10 @@ from leafkey.botany.character_table import states_of
 from leafkey.botany.characters import UNKNOWN, question, statement
 from leafkey.core.language import _
 from leafkey.core.reason import Reason
-from leafkey.margin.sequence import Margin, Symbols, is_evident
+from leafkey.margin.sequence import Margin, Symbols, is_evident, margin_curve
 from leafkey.presentation.explain.alignment import deciding_stretch
 from leafkey.presentation.explain.contrast import contrast
-from leafkey.presentation.explain.drawing import margin_curve, marked_leaf, typical_leaf_image
+from leafkey.presentation.explain.drawing import marked_leaf, typical_leaf_image
 from leafkey.presentation.explain.species import is_pictured, source_note
 from leafkey.presentation.explain.words import Phrase, describe_leaf, describe_species, paired
 from leafkey.recognition.identification import Identification, percent
@@ -57,7 +57,7 @@ def open_why(context: AppContext, found: Examination) -> Destination:
 
 
 class Why(Pages):
-    """OK goes on to the next name and stays on the page, to make the two easy to compare."""
+    """The Why pages. OK goes on to the next name but stays on the page, for comparing the two."""
 
     def __init__(self, context: AppContext, found: Examination) -> None:
         super().__init__(context, ())
@@ -149,7 +149,7 @@ def _subjects(answer: Identification) -> list[tuple[str, str]]:
 
 
 def _rank_reason(answer: Identification) -> str:
-    """Why an answer stops at a genus, or at a conifer."""
+    """The sentence that says why an answer stops at a genus, or at a conifer."""
     if answer.genus:
         text = _("It fits the genus {genus}, but no one species well enough to name it.")
         return text.format(genus=answer.genus)

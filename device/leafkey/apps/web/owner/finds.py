@@ -81,7 +81,7 @@ def photo(find_id: int, number: int) -> Response:
 
 @blueprint.post(_FIND)
 def review(find_id: int) -> ResponseReturnValue:
-    """A near miss is answered with `choose`, which holds a name, or with `keep`."""
+    """Applies a find's card. A near miss is answered by `choose`, with a name, or by `keep`."""
     form = request.form.to_dict()
     if "choose" in form or "keep" in form:
         form |= {"action": "confirm", "species": form.get("choose", form.get("species", ""))}
@@ -167,7 +167,7 @@ def _for_cards() -> dict[str, Any]:
 
 
 def _observed(find: Find) -> Iterator[str]:
-    """The leaf's size, and what was answered to the key."""
+    """Phrases for the leaf's size, and for what was answered to the key."""
     if {"length_mm", "width_mm"} <= find.measurements.keys():
         yield "{length_mm:.0f} \N{MULTIPLICATION SIGN} {width_mm:.0f} mm".format(
             **find.measurements

@@ -1,4 +1,4 @@
-"""How the device is, and setting its clock."""
+"""The page on the device's health, and setting its clock."""
 
 import threading
 import time
@@ -21,14 +21,14 @@ from leafkey.storage.journal.journal import Usage
 blueprint = Blueprint("health", __name__)
 
 _BLACK_MEAN, _BLACK_BRIGHTEST = 14, 56
-"""Of 255. A picture that is below both shows nothing."""
+"""The mean and the brightest level, of 255, below both of which a picture shows nothing."""
 _FULL_SHARE = 0.9
-"""Of the quota. Dropping photos holds the journal just below it."""
+"""The share of the quota from which it is nearly full. Dropping photos stays just below it."""
 _WAIT_SECONDS = 3.0
 
 
 class _DamageCheck:
-    """Reading everything stored can take minutes, so a thread does it and the page waits little."""
+    """A check of all that is stored, which runs on a thread since it can take minutes."""
 
     def __init__(self, here: Device) -> None:
         self._here, self._lock = here, threading.Lock()

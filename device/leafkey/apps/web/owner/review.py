@@ -35,7 +35,7 @@ class ChangedMeanwhile(LeafkeyError):
 
 
 def card_fields(find: Find) -> dict[str, str]:
-    """What a card shows of a find. An unnamed one offers any likely guess to be confirmed."""
+    """The fields that a card shows of a find. An unnamed one offers any likely guess."""
     offered = next((each.species for each in worth_offering(find.candidates)), "")
     return {
         "species": find.name or (offered if find.verdict is Verdict.UNREVIEWED else ""),
@@ -54,11 +54,11 @@ class Review:
     shown: Mapping[str, str]
     """The fields as the card first showed them."""
     typed: Mapping[str, str]
-    """Those of them that the owner has changed."""
+    """The fields that the owner has changed."""
 
     @classmethod
     def of_form(cls, action: str, form: Mapping[str, str], find: Find) -> "Review":
-        """A field that comes without its first value is taken to have shown the present one."""
+        """The review that a form holds. A field with no first value showed the present one."""
         sent = {key: "\n".join(value.splitlines()).strip() for key, value in form.items()}
         shown = {key: sent.get(f"was_{key}", now) for key, now in card_fields(find).items()}
         typed = {key: sent[key] for key in shown if sent.get(key, shown[key]) != shown[key]}

@@ -30,27 +30,29 @@ LIFETIME_SECONDS = 8 * 3600
 TRIES_A_MINUTE = 6
 _MOST_SESSIONS = 20
 _RETURN_COOKIE = "leafkey-return"
-"""Holds the page to go back to after signing in."""
+"""The cookie that holds the page to go back to after signing in."""
 _UNSENT_COOKIE = "leafkey-unsent"
-"""Is set when a change was turned away for want of a session."""
+"""The cookie that is set when a change was turned away for want of a session."""
 _RETURN_SECONDS = 600
 
 
 @dataclass
 class Session:
+    """One browser's stay on the owner's pages."""
+
     password_hash: str
-    """Changing the password ends the sessions that were opened with the old one."""
+    """The hash that it was opened with, so that changing the password ends it."""
     expires: float
     message: str = ""
     remarks: tuple[str, ...] = ()
-    """Whatever the last change left out, or did with a doubt."""
+    """Sentences on whatever the last change left out, or did with a doubt."""
     last_lesson: tuple[bytes, str] = (b"", "")
     """The digest of the form that last taught, and its lesson's id."""
     last_renaming: tuple[dict[str, str], str] | None = None
     """The form that last renamed, and the names that it left."""
 
     def take_message(self) -> str:
-        """What the last change did. It is told once."""
+        """The message on what the last change did, which is given out only once."""
         message, self.message = self.message, ""
         return message
 
@@ -61,6 +63,8 @@ class Session:
 
 
 class Sessions:
+    """The open sessions of one site, by their tokens."""
+
     def __init__(self, data_folder: Path) -> None:
         self.data_folder = data_folder
         # A browser shares its cookies between the sites on one host's ports.
@@ -89,6 +93,7 @@ class Sessions:
             return token
 
     def find(self, cookies: str) -> Session | None:
+        """The live session that a Cookie header names, if there is one."""
         session = self._open.get(parse_cookie(cookies).get(self.cookie, ""))
         if not session or time.monotonic() > session.expires:
             return None

@@ -16,7 +16,7 @@ blueprint = Blueprint("species", __name__)
 
 _MOST_LISTED = 1000
 _MOST_GUESSED_AT = 10
-"""Of a list's unknown names. Finding a near miss is slow."""
+"""The most unknown names of a list for which a near miss is sought, since that is slow."""
 
 
 @blueprint.get("/species")

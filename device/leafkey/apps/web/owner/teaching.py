@@ -139,7 +139,7 @@ def _state_of(species: TaughtSpecies) -> str:
 
 
 def _digest(photos: list[FileStorage]) -> bytes:
-    """Of all that the form holds, by which a double press is known."""
+    """A digest of all that the form holds, by which a double press is known."""
     digest = hashlib.sha256(ascii(sorted(request.form.items())).encode())
     for photo in photos:
         while piece := photo.stream.read(1 << 16):

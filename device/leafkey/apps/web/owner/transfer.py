@@ -1,4 +1,4 @@
-"""Exports, the backup, and restoring it."""
+"""The page that gives exports, backups and the measuring card, and restores a backup."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -42,7 +42,7 @@ def show(heading: str = "", remarks: Sequence[str] = (), form: str = "") -> str:
 
 @blueprint.get("/export")
 def export() -> ResponseReturnValue:
-    """With `check`, an export that leaves out more than was asked is first described."""
+    """Sends an export. With `check`, one that leaves out more than was asked is first described."""
     asked = request.args
     name, licence = asked.get("format", ""), asked.get("licence", DEFAULT_LICENCE)
     if name not in FORMATS or licence not in LICENCES:
@@ -67,7 +67,7 @@ def export() -> ResponseReturnValue:
 
 @blueprint.get("/backup.zip")
 def backup() -> ResponseReturnValue:
-    """With `check`, a backup that would lack anything is first described."""
+    """Sends a backup. With `check`, one that would lack anything is first described."""
     here, is_flora = device(), "without_finds" in request.args
     journal = None if is_flora else here.journal
     faults = check_backup(journal, here.library)

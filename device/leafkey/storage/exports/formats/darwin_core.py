@@ -39,11 +39,12 @@ _EXTENSIONS = (
 
 
 def archive(records: Records) -> Iterator[bytes]:
+    """The bytes of the archive's zip, a piece at a time."""
     return zipped(_files(records))
 
 
 def remarks(records: Records) -> Iterator[str]:
-    """What the archive lacks that a publisher will look for."""
+    """A sentence on each thing that a publisher will look for and the archive lacks."""
     yield from records.unlisted_names()
     summary = records.summary
     for remark, count in (
@@ -56,7 +57,7 @@ def remarks(records: Records) -> Iterator[str]:
 
 
 def _files(records: Records) -> Iterator[Entry]:
-    """The photos come first, so that the tables name only those that did get in."""
+    """The archive's files, photos first, so that the tables name only those that got in."""
     photos: dict[int, list[str]] = {}
     for find, name, jpeg in records.photos():
         photos.setdefault(find.id, []).append(name)

@@ -60,7 +60,7 @@ def _add_recorders(dataset: Element, role: str, summary: Summary) -> None:
 
 
 def _add_rights(dataset: Element, licence: Licence) -> None:
-    """GBIF reads the licence from the link."""
+    """Adds the licence as a link, from which GBIF reads it."""
     sentence = _add(dataset, "intellectualRights/para", "This work is licensed under a ")
     _add(SubElement(sentence, "ulink", url=licence.url), "citetitle", licence.title)
 

@@ -1,4 +1,4 @@
-"""What the formats have in common: a find's credits, remarks and photos, put for outsiders."""
+"""The fields that the formats share: a find's credits, remarks and photos, in English."""
 
 import re
 from collections.abc import Iterator
@@ -20,14 +20,14 @@ def country_name(code: str) -> str:
 
 
 def identifier(find: Find) -> str:
-    """Who gave the find its name: a person, the device, or nobody that is known."""
+    """The giver of the find's name: a person, "leafkey", or "" if nobody is known."""
     if find.confirmed:
         return find.identified_by or find.recorder
     return "leafkey" if find.name else ""
 
 
 def provenance(find: Find) -> str:
-    """Who named the find, and what the device had suggested."""
+    """A few sentences on who named the find, and on what the device had suggested."""
     who = {
         Verdict.UNREVIEWED: "Not checked by a person.",
         Verdict.CONFIRMED: "Confirmed by the observer.",
@@ -49,7 +49,7 @@ def answers(find: Find) -> str:
 
 
 def measurements(find: Find) -> Iterator[tuple[str, float, str]]:
-    """What was measured of the tree and its leaf: each one's name, value and unit."""
+    """The name, value and unit of each measurement of the tree and of its leaf."""
     sizes = {f"leaf_{name}": size for name, size in find.measurements.items()}
     sizes |= {"trunk_diameter_cm": find.trunk_diameter_cm} if find.trunk_diameter_cm else {}
     for name, size in sizes.items():
@@ -67,20 +67,21 @@ def description(find: Find) -> str:
 
 
 def is_masked(find: Find) -> bool:
-    """Whether it has a photo in which all but the leaf is painted over."""
+    """Whether a find has a photo in which all but the leaf is painted over."""
     return find.from_kiosk and find.photo_count > 0
 
 
 def vouched_name(find: Find, taxa: Taxa) -> str:
-    """The species that a person gave it with no doubt, if that is in a list, or else ""."""
+    """The species that a person gave a find with no doubt, if that is in a list, or else ""."""
     taxon = taxa.of(find.name)
     return taxon.name if find.confirmed and taxon.checked and " " in taxon.name else ""
 
 
 def photo_names(find: Find, taxa: Taxa) -> list[str]:
-    """Paths that FAT can hold; a folder for each day keeps within its limit on entries.
+    """The paths of a find's photos in an export.
 
-    iNaturalist takes any word of a file's name for the user's own identification.
+    There is a folder for each day, to keep within FAT's limit on entries. Only a `vouched_name` is
+    in them, since iNaturalist takes any word of a file's name for the user's own identification.
     """
     label = "".join(f"-{word}" for word in re.findall("[A-Za-z]+", vouched_name(find, taxa)))[:41]
     return [

@@ -1,4 +1,4 @@
-"""iNaturalist: a CSV for its importer, which takes no photos, and JPEGs for its uploader."""
+"""The export for iNaturalist: a CSV for its importer, and JPEGs for its uploader."""
 
 import struct
 from collections.abc import Iterator
@@ -28,15 +28,16 @@ _ALSO_OTHER_GENERA = {
     *("Agathis", "Callicarpa", "Cecropia", "Dracaena", "Erica", "Ficus", "Gordonia", "Kerria"),
     *("Leucothoe", "Mallotus", "Morus", "Olea", "Pieris"),
 }
-"""Genera of animals or bacteria have these names too. One such name fails a whole import."""
+"""The genera whose names animals or bacteria have too. One of them fails a whole import."""
 
 
 def archive(records: Records) -> Iterator[bytes]:
+    """The bytes of a zip of `files`, a piece at a time."""
     return zipped(files(records))
 
 
 def files(records: Records) -> Iterator[Entry]:
-    """The table comes last, so that a folder which has it is complete."""
+    """The photos and then the table, so that a folder which has the table is complete."""
     for find, name, jpeg in records.photos():
         yield name, [_with_exif(jpeg, find, vouched_name(find, records.taxa))]
     observations = (_observation(records, find) for find in records.finds())
@@ -44,6 +45,7 @@ def files(records: Records) -> Iterator[Entry]:
 
 
 def remarks(records: Records) -> Iterator[str]:
+    """A sentence on each thing that the table gives in other words than the journal's."""
     yield from records.unlisted_names()
     if count := records.beyond_latin_1:
         remark = _("Finds with letters that iNaturalist's table cannot hold, respelt: {count}.")
@@ -60,7 +62,7 @@ def _observation(records: Records, find: Find) -> tuple[Cell, ...]:
 
 
 def _with_exif(jpeg: bytes, find: Find, name: str) -> bytes:
-    """Slips a segment in after the start marker, so the picture is not compressed a second time."""
+    """The JPEG with an EXIF segment inserted, so that it is not compressed a second time."""
     exif = Image.Exif()
     exif[Base.Software] = "leafkey"
     exif[Base.ImageDescription] = name.encode()

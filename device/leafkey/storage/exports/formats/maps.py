@@ -1,4 +1,4 @@
-"""GeoJSON (RFC 7946) and GPX 1.1."""
+"""The exports for maps: GeoJSON (RFC 7946) and GPX 1.1."""
 
 import json
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from leafkey.storage.journal.find import Find
 
 
 def geojson(records: Records) -> Iterator[bytes]:
-    """A find without a position is a feature without a geometry."""
+    """The bytes of a feature collection, in which a find with no position has no geometry."""
     yield b'{"type": "FeatureCollection", "features": ['
     for index, find in enumerate(records.finds()):
         place = find.position
@@ -30,7 +30,7 @@ def geojson(records: Records) -> Iterator[bytes]:
 
 
 def gpx(records: Records) -> Iterator[bytes]:
-    """A waypoint cannot lack a position, so finds without one are left out."""
+    """The bytes of a GPX file with a waypoint for each find that has a position."""
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n'
     yield b'<gpx version="1.1" creator="leafkey" xmlns="http://www.topografix.com/GPX/1/1">\n'
     with using(ENGLISH):
@@ -44,6 +44,7 @@ def gpx(records: Records) -> Iterator[bytes]:
 
 
 def gpx_left_out(records: Records) -> Iterator[str]:
+    """A sentence on the finds that have no position, if there are any."""
     if count := records.summary.without_position:
         yield _("Finds left out of the GPX for want of a position: {count}.").format(count=count)
 

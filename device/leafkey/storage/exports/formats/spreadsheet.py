@@ -1,4 +1,4 @@
-"""CSV: everything that the journal knows, for a spreadsheet."""
+"""The export for a spreadsheet: everything that the journal knows, as CSV."""
 
 import codecs
 import csv
@@ -56,6 +56,7 @@ def table(records: Records) -> Iterator[bytes]:
 def csv_lines(
     header: Sequence[str], rows: Iterable[Sequence[Cell]], encoding: str = "utf-8"
 ) -> Iterator[bytes]:
+    """The encoded lines of a CSV file, in which no text can pass for a formula."""
     line = io.StringIO()
     # Quoting all text keeps a semicolon from starting a cell where that is the local separator.
     writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
@@ -75,7 +76,7 @@ class _Plain(float):
 
 
 def _inert(cell: Cell) -> Cell:
-    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
+    """The cell, with an apostrophe before any text that a spreadsheet would run as a formula."""
     if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{cell}"
     return _Plain(cell) if isinstance(cell, float) else cell

@@ -1,4 +1,4 @@
-"""Telling a sheet's leaves from its rulers, labels, coins, tape, thumbs and crumbs.
+"""Telling a sheet's leaves from its rulers, labels, coins, tape, thumbs and debris.
 
 Alone on blank paper, almost any dark shape looks something like a leaf to the finder. So each
 object is also judged by its colour, its shape, and the sure leaves beside it.
@@ -18,30 +18,30 @@ from leafkey.vision.segmentation.ground import opponent_colours
 _FAINTEST_TINT, _FAINTEST_GREEN = 0.1, 0.04
 _SAME_HUE, _MOST_MOTTLING = 0.12, 0.25
 _MOST_HIDDEN = 0.4
-"""Of an outline. A thing with more of it along the picture's edge is the table or a chart."""
-CRUMB_SHARE, _SMALL, _LARGE = 0.002, 0.02, 0.15
-"""As shares of the largest sure leaf's area."""
+"""The largest share of a leaf's outline along the picture's edge. The table has more."""
+DEBRIS_SHARE, _SMALL, _LARGE = 0.002, 0.02, 0.15
+"""The areas of debris, a small leaf and a large one, as shares of the largest sure leaf's."""
 _FULLEST_RECTANGLE, _FULLEST_CIRCLE = 0.9, 0.93
 
 
 @dataclass(frozen=True)
-class Look:
-    """What a traced object looks like."""
+class Appearance:
+    """The size, colour and shape of a traced object."""
 
     area: float
-    """In any unit that a sheet's objects share."""
+    """Its area, in any unit that a sheet's objects share."""
     hue: complex
     """Its yellowness and, as the imaginary part, its greenness, both against the sheet's."""
     mottling: float
     """The standard deviation of its hue, which is far greater in a colour chart."""
     hidden_share: float
-    """How much of its outline lies along the edge of what the picture shows."""
+    """The share of its outline that lies along the edge of what the picture shows."""
     is_geometric: bool
-    convinces_finder: bool
+    finder_is_sure: bool
 
     @classmethod
-    def of(cls, leaf: Leaf, sheet: Picture, area: float, hidden_share: float) -> "Look":
-        """The look of a leaf as traced. `sheet` is a picture of its bare ground."""
+    def of(cls, leaf: Leaf, sheet: Picture, area: float, hidden_share: float) -> "Appearance":
+        """The appearance of a leaf as traced. `sheet` is a picture of its bare ground."""
         pixels = np.concatenate(
             (np.array([cv2.mean(sheet)[:3]], np.uint8), leaf.picture[leaf.mask() > 0][::7])
         )
@@ -63,23 +63,23 @@ class Look:
     @property
     def is_sure(self) -> bool:
         """Whether nothing speaks against its being a whole leaf."""
-        return self.convinces_finder and not self.hidden_share and not self.is_geometric
+        return self.finder_is_sure and not self.hidden_share and not self.is_geometric
 
 
-def are_leaves(looks: Sequence[Look]) -> list[bool]:
-    """Which of a sheet's objects to measure."""
+def are_leaves(looks: Sequence[Appearance]) -> list[bool]:
+    """Whether each of a sheet's objects is a leaf, and so is to be measured."""
     largest = max((look.area for look in looks if look.is_sure), default=0)
     largest = largest or max((look.area for look in looks), default=0)
     hues = [look.hue for look in looks if look.is_sure and look.area >= _LARGE * largest]
 
-    def is_leaf(look: Look) -> bool:
+    def is_leaf(look: Appearance) -> bool:
         is_tinted = abs(look.hue) > _FAINTEST_TINT
         is_green = is_tinted and look.hue.imag > _FAINTEST_GREEN and look.hue.real > 0
         is_alike = any(abs(look.hue - hue) < _SAME_HUE for hue in hues)
-        if look.hidden_share > _MOST_HIDDEN or look.area < CRUMB_SHARE * largest:
+        if look.hidden_share > _MOST_HIDDEN or look.area < DEBRIS_SHARE * largest:
             return False
         if look.is_geometric:  # A needle or a leaf disc, or else a ruler or a coin.
-            return is_green and look.convinces_finder and not look.hidden_share
+            return is_green and look.finder_is_sure and not look.hidden_share
         if look.is_sure:
             plausible = is_green or is_alike or (is_tinted and look.area >= _SMALL * largest)
             return plausible or look.area >= _LARGE * largest
@@ -88,7 +88,7 @@ def are_leaves(looks: Sequence[Look]) -> list[bool]:
         if is_green or is_alike:
             return True
         if look.hidden_share:
-            return is_tinted and look.convinces_finder and look.area >= _LARGE * largest
+            return is_tinted and look.finder_is_sure and look.area >= _LARGE * largest
         return look.area >= _LARGE * largest and (is_tinted or not hues)
 
     return [is_leaf(look) for look in looks]
