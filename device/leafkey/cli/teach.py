@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import TypeAlias
 
@@ -13,15 +14,18 @@ from leafkey.cli.data_folder import refuse_another_users
 from leafkey.core.arrays import Picture
 from leafkey.core.errors import DataError, NoLeafError, PictureError, UsageError
 from leafkey.learning.dataset import read_dataset
+from leafkey.learning.described_leaves import LeafDescriber, Warn
 from leafkey.learning.lesson_check import warning_of_other_trees
 from leafkey.learning.teaching import species_to_teach, teach_named_pictures
 from leafkey.learning.upgrade import load_flora
 from leafkey.presentation.wording import leaves
 from leafkey.recognition.flora.files import flora_path
-from leafkey.recognition.flora.flora import Species
+from leafkey.recognition.flora.flora import Flora, Species
 from leafkey.recognition.recogniser import Recogniser
 from leafkey.storage.journal.find import MAX_PHOTOS
+from leafkey.storage.journal.photos import as_jpeg
 from leafkey.storage.library import FloraLibrary, NothingNewError
+from leafkey.vision.descriptors.description import Subject
 from leafkey.vision.picture import is_picture_file, read_picture
 
 _ENOUGH = 3
@@ -63,11 +67,17 @@ def command(
         raise click.UsageError("give --output for a flora file, or --data for a device's folder")
     warn = cache(options.warn)
 
-    def teach_all(teach: _Teach) -> list[str]:
+    def teach_all(base: Flora, teach: _Teach) -> list[str]:
+        def check(name: str, picture: Picture) -> None:
+            # A device learns from the copy that it keeps.
+            seen = read_picture(BytesIO(as_jpeg(picture))) if data else picture
+            describer.checked_leaf(name, Subject(seen))
+
         if pictures:
             named = ((picture, read_picture(picture)) for picture in pictures)
             return [teach(Species(species, common_name), named)]
-        return _teach_folder(Path(species), teach, warn)
+        describer = LeafDescriber(base)
+        return _teach_folder(Path(species), check, teach, warn)
 
     if output:
         flora_output.check(output)
@@ -85,7 +95,7 @@ def command(
             taught = teach_named_pictures(taught, meant, named, one.common_name, warn)
             return meant.name
 
-        names = teach_all(teach_flora)
+        names = teach_all(before, teach_flora)
         flora_output.write(replace(taught, name=output.stem), output)
     else:
         assert data
@@ -98,7 +108,7 @@ def command(
             except NothingNewError:
                 return species_to_teach(one.name, library.flora.species).name
 
-        names, taught = teach_all(teach_device), library.flora
+        names, taught = teach_all(library.flora, teach_device), library.flora
 
     for one in (each for each in taught.species if each.name in names):
         if one.leaves < _ENOUGH:
@@ -107,28 +117,27 @@ def command(
         options.say(f"{output or data}: {count} species; {one.name} has {leaves(one.leaves)}")
 
 
-def _teach_folder(folder: Path, teach: _Teach, warn: Callable[[str], None]) -> list[str]:
-    """Teaches each species of a folder. As in training, an unusable picture is left out."""
+def _teach_folder(
+    folder: Path, check: Callable[[str, Picture], None], teach: _Teach, warn: Warn
+) -> list[str]:
+    """Teaches each species of a folder, without the pictures that `check` raises an error for."""
     dataset, names = read_dataset(folder), []
     for line in dataset.warnings:
         warn(line)
 
-    def read(paths: list[Path], opened: list[Path]) -> _Pictures:
-        for path in paths:
-            opened.append(path)
-            yield str(path), read_picture(path)
+    def is_usable(path: Path) -> bool:
+        try:
+            check(str(path), read_picture(path))
+        except (NoLeafError, PictureError) as error:
+            warn(f"{error} (left out)")
+            return False
+        return True
 
     for species in dataset.species.values():
         every = [sample.path for sample in dataset.samples if sample.species == species.name]
         for start in range(0, len(every), MAX_PHOTOS):
-            paths, opened = every[start : start + MAX_PHOTOS], list[Path]()
-            while paths:
-                try:
-                    names.append(teach(species, read(paths, opened)))
-                    break
-                except (NoLeafError, PictureError) as error:
-                    warn(f"{error} (left out)")
-                    paths.remove(opened[-1])
+            if paths := list(filter(is_usable, every[start : start + MAX_PHOTOS])):
+                names.append(teach(species, ((str(path), read_picture(path)) for path in paths)))
     if not names:
         raise DataError(f"no picture in {folder} shows a leaf to learn from")
     return names

@@ -58,19 +58,35 @@ class LeafDescriber:
         # If no method needs a lone leaf, whole pictures will do, such as of foliage.
         self._needs_leaf = any(method_named(name).needs_leaf for name in flora.methods)
 
+    def checked_leaf(self, name: str, subject: Subject) -> Leaf | None:
+        """Returns a picture's leaf, or None if the flora takes whole pictures.
+
+        Raises `NoLeafError`, naming the picture, if it shows no leaf or its outline is in doubt.
+        """
+        if not self._needs_leaf:
+            return None
+        try:
+            leaf = subject.leaf
+        except NoLeafError as error:
+            raise NoLeafError(f"{name}: {error}") from None
+        if doubts := [flaw for flaw in leaf.flaws if flaw in DOUBTFUL_OUTLINE]:
+            refusal = _("{name}: the outline is too doubtful to learn from. {advice}")
+            raise NoLeafError(refusal.format(name=name, advice=doubts[0].reason.message()))
+        return leaf
+
     def new(
         self, species: str, pictures: Iterable[tuple[str, Picture]], warn: Warn
     ) -> Iterator[DescribedLeaf]:
         """Yields the leaf of each named picture, but for those that would count a leaf twice.
 
-        Raises `NoLeafError`, naming the picture, if one shows no leaf or its outline is in doubt.
+        Raises `NoLeafError` as `checked_leaf` does.
         """
         taught_as = {leaf.digest: leaf.species for leaf in self._flora.kept}
         seen: dict[Fingerprint, str] = {}
         for name, given in pictures:
             picture = as_colour(given)
             subject = Subject(picture)
-            leaf = _checked_leaf(name, subject) if self._needs_leaf else None
+            leaf = self.checked_leaf(name, subject)
             fingerprint, jpeg = Fingerprint.of(picture, leaf), _jpeg_to_keep(picture, leaf)
             before = taught_as.get(KeptLeaf(species, jpeg).digest)
             if (earlier := earlier_match(fingerprint, seen)) is not None:
@@ -99,17 +115,6 @@ class LeafDescriber:
                 yield DescribedLeaf(jpeg, describe_with_copies(subject, self.recipe, seed))
             except NoLeafError:
                 continue
-
-
-def _checked_leaf(name: str, subject: Subject) -> Leaf:
-    try:
-        leaf = subject.leaf
-    except NoLeafError as error:
-        raise NoLeafError(f"{name}: {error}") from None
-    if doubts := [flaw for flaw in leaf.flaws if flaw in DOUBTFUL_OUTLINE]:
-        refusal = _("{name}: the outline is too doubtful to learn from. {advice}")
-        raise NoLeafError(refusal.format(name=name, advice=doubts[0].reason.message()))
-    return leaf
 
 
 def _jpeg_to_keep(picture: Picture, leaf: Leaf | None) -> bytes:
