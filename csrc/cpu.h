@@ -21,4 +21,12 @@ lk_isa lk_best_isa(void);
 #define LK_TARGET_AVX2 __attribute__((target("avx2,fma")))
 #endif
 
+/* Marks a function whose loops are left for the compiler to vectorise. x86-64 then gets an AVX2
+ * twin too, which the loader chooses. It has no FMA, so that both give the same result. */
+#if defined(LK_HAS_AVX2) && defined(__gnu_linux__)
+#define LK_WIDEST_VECTORS __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define LK_WIDEST_VECTORS
+#endif
+
 #endif

@@ -26,7 +26,7 @@
 
 #define LK_MOTIFS 16       /* in a view: one for each byte of a NEON register */
 #define LK_MOTIF_LENGTH 10 /* in symbols: a row of the table stays in ten registers */
-#define LK_ATTRIBUTES 28   /* of a symbol, as margin/attributes.py lists them */
+#define LK_ATTRIBUTES 28   /* of a symbol, as margin/sequence.py lists them */
 #define LK_TOP_LEVEL 120   /* a difference of two levels fits a signed byte */
 #define LK_LEAST_GAP 12
 

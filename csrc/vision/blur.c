@@ -41,6 +41,7 @@ static void blur_binomial(const uint8_t *const *rows, ptrdiff_t width, uint16_t 
         row[x] = (uint8_t)((uint16_t)(sums[x - 1] + 2 * sums[x] + sums[x + 1] + 8) / 16);
 }
 
+LK_WIDEST_VECTORS
 int lk_blur(const uint8_t *grey, int width, int height, uint8_t near, uint8_t far,
             uint16_t *scratch, uint8_t *blurred)
 {

@@ -97,6 +97,7 @@ static void mix_run(const uint8_t *picture, const lk_cells *cells, int row, int 
     }
 }
 
+LK_WIDEST_VECTORS
 void lk_cover(const uint8_t *picture, const lk_cells *cells, uint8_t *cover)
 {
     size_t side = LK_CELL, width = cells->columns * side;

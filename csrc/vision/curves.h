@@ -59,6 +59,28 @@ typedef struct {
 int lk_measure_projection(const lk_point *curve, int count, int tip, double spacing, double widest,
                           lk_section *sections, float *scratch, lk_projection *projection);
 
+/* As many as a byte can number, so that an index wraps round the blade by itself. */
+enum { LK_BLADE_POINTS = 256 };
+
+/* A blade of unit area about its centroid. Each array has a value for each of its points. */
+typedef struct {
+    const lk_point *curve;
+    const double *swept; /* the area that a ray from the centroid has swept; then the whole area */
+    const double *point; /* how sharply the edge turns, in radians: positive at a tip */
+    double plainness;    /* from 0 to 1: how much it says that a place is a tip */
+} lk_blade;
+
+/* How unequally a line divides a blade, from 0 to 1. */
+typedef struct {
+    double area, edge;
+} lk_unevenness;
+
+lk_unevenness lk_unevenness_of(const lk_blade *blade, uint8_t base, uint8_t apex);
+
+/* The best apex for a base: far off, pointed, and with as much leaf on either side. `direction` is
+ * the unit vector along which a petiole enters the base, or else 0. */
+uint8_t lk_apex_from(const lk_blade *blade, uint8_t base, lk_point direction);
+
 /* For each row, the values that sorting would put at `ranks`. `buckets` and `scratch` each hold
  * `count` values.
  * A row with a NaN or an infinity gives NaN. Returns 0, or -1 for a rank outside the row. */

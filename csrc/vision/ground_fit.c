@@ -16,7 +16,8 @@ static const float TOLERANCES[] = {0.22f, 0.18f, 0.14f, 0.1f, 0.08f};
 
 typedef struct {
     const float *samples;
-    double powers[LK_GRID][MOMENTS]; /* of each column's x, which is also each row's y */
+    double powers[LK_GRID][MOMENTS];    /* of each column's x, which is also each row's y */
+    float by_power[LK_POWERS][LK_GRID]; /* the same, laid out for vectors */
     bool trusted[SAMPLES];
     float stray[SAMPLES]; /* from the surface */
     int seeds[SAMPLES], seed_count;
@@ -34,21 +35,21 @@ static float seed_quantile(const survey *s, const float *values, int stride, flo
 static void measure_strays(survey *s, const lk_ground *ground)
 {
     for (int y = 0; y < LK_GRID; y++) {
-        double along[3][LK_POWERS] = {{0}};
+        float along[3][LK_POWERS] = {{0}};
         for (int channel = 0; channel < 3; channel++)
-            for (int term = 0; term < TERMS; term++) {
-                int i = X_POWER[term], j = Y_POWER[term];
-                along[channel][i] += ground->surface[channel][j][i] * s->powers[y][j];
-            }
-        for (int x = 0, at = y * LK_GRID; x < LK_GRID; x++, at++) {
-            double off[3];
-            for (int channel = 0; channel < 3; channel++) {
-                off[channel] = s->samples[3 * at + channel];
+            for (int j = 0; j < LK_POWERS; j++)
                 for (int i = 0; i < LK_POWERS; i++)
-                    off[channel] -= along[channel][i] * s->powers[x][i];
+                    along[channel][i] += ground->surface[channel][j][i] * s->by_power[j][y];
+        const float *restrict samples = s->samples + 3 * y * LK_GRID;
+        float *restrict stray = s->stray + y * LK_GRID;
+        for (ptrdiff_t x = 0; x < LK_GRID; x++) {
+            float off[3];
+            for (int channel = 0; channel < 3; channel++) {
+                off[channel] = samples[3 * x + channel];
+                for (int i = 0; i < LK_POWERS; i++)
+                    off[channel] -= along[channel][i] * s->by_power[i][x];
             }
-            double chroma_squared = off[1] * off[1] + off[2] * off[2];
-            s->stray[at] = sqrtf((float)(0.3 * off[0] * off[0] + chroma_squared));
+            stray[x] = sqrtf(0.3f * off[0] * off[0] + off[1] * off[1] + off[2] * off[2]);
         }
     }
 }
@@ -99,6 +100,7 @@ static void solve(double equations[TERMS][TERMS + 3], lk_ground *ground)
                 (float)(equations[term][TERMS + channel] / equations[term][term]);
 }
 
+LK_WIDEST_VECTORS
 int lk_fit_ground(const float *samples, const uint8_t *seeds, lk_ground *ground)
 {
     survey s = {.samples = samples};
@@ -110,6 +112,9 @@ int lk_fit_ground(const float *samples, const uint8_t *seeds, lk_ground *ground)
     for (int x = 0; x < LK_GRID; x++)
         for (int i = 0; i < MOMENTS; i++)
             s.powers[x][i] = i == 0 ? 1 : s.powers[x][i - 1] * ((2 * x + 1.0) / LK_GRID - 1);
+    for (int i = 0; i < LK_POWERS; i++)
+        for (int x = 0; x < LK_GRID; x++)
+            s.by_power[i][x] = (float)s.powers[x][i];
 
     memset(ground->surface, 0, sizeof ground->surface);
     for (int channel = 0; channel < 3; channel++)

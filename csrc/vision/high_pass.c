@@ -58,6 +58,7 @@ static void subtract_row(float *restrict light, const uint8_t *restrict cells, c
     }
 }
 
+LK_WIDEST_VECTORS
 void lk_high_pass(const uint8_t *grey, const uint8_t *cells, int columns, int rows,
                   const float *logs, float *scratch, float *high_pass)
 {

@@ -28,7 +28,7 @@ typedef struct {
  *
  * at        has the outline index of each of the `count` teeth and pits between those two.
  * found     has three values for each, of which the first two are its sharpness and its size.
- * measured  receives `count` + 2 rows, whose columns margin/attributes.py explains.
+ * measured  receives `count` + 2 rows, whose columns margin/sequence.py explains.
  *
  * Also returns -1 if an index is not on the outline. */
 int lk_measure_side(lk_outline outline, bool on_right, const int32_t *at, const float *found,

@@ -40,6 +40,7 @@ static void move(float *restrict inside, float *restrict ahead, const float *acr
     }
 }
 
+LK_WIDEST_VECTORS
 void lk_settle(const float *pull, const float *cost, int width, int height, int steps,
                float *scratch, float *inside)
 {

@@ -11,6 +11,7 @@
 #ifndef LEAFKEY_VISION_H
 #define LEAFKEY_VISION_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "cpu.h"
@@ -26,6 +27,14 @@ void lk_halve(lk_isa isa, const uint8_t *picture, int width, int height, uint8_t
  * and last rows repeat outwards. A plane with no rows gives none. */
 void lk_stretch_rows(const float *plane, int width, int height, float start, float step, int count,
                      float *rows);
+
+/* Three new colours for each BGR pixel: the sum of a row of `table` for each of its own. `table` is
+ * by colour and by level from 0 to 255, and pads each row to four values. So `colours` needs room
+ * for one more value at its end. */
+void lk_mix_colours(const uint8_t *picture, size_t count, const float *table, float *colours);
+
+/* 255 where a plane exceeds `level`, and 0 elsewhere. */
+void lk_above(const float *plane, size_t count, float level, uint8_t *mask);
 
 /* A plain ground under uneven light. Its colours are lightness, yellowness and greenness. */
 typedef struct {

@@ -1,19 +1,19 @@
-"""The finder's U-Net in PyTorch, and its export as compressed ONNX for OpenCV."""
+"""The finder's U-Net in PyTorch, and its weights as the device stores them."""
 
 import copy
+import gzip
 import io
-import lzma
 
-import onnx
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d, interpolate
 from torch.nn.utils import fuse_conv_bn_eval
 
-from leafkey.vision.segmentation.finder import SIZE
-
 _STEPS = 127
 """A filter's largest weight is stored as a whole number of at most so many steps."""
+_SMALLEST_FILTER = 5e-4
+"""A weaker filter gets no finer steps, since its bias must fit 32 bits in them too."""
 
 
 def _layer(
@@ -24,7 +24,7 @@ def _layer(
 
 
 class UNet(nn.Module):
-    """Four halvings, a summary of the whole view, and three doublings."""
+    """The trainable twin of the network in `leafkey.vision.segmentation.finder`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -58,38 +58,30 @@ class UNet(nn.Module):
             features = stage(features)
             skips.append(features)
         features = (features + self.context(skips.pop())).relu()
-        # Enlarged before it is added, since OpenCV 5.1 fails on a broadcast after a convolution.
         summary = self.summary(adaptive_avg_pool2d(features, 1))
-        features = self.mix(features + interpolate(summary, (SIZE[1] // 16, SIZE[0] // 16)))
+        features = self.mix(features + summary)
         for narrow, stage in zip(self.narrow, self.up, strict=True):
             features = stage(skips.pop() + interpolate(narrow(features), scale_factor=2.0))
         return self.head(features)
 
 
 def folded(network: UNet) -> UNet:
-    """A copy with batch normalisation folded into the filters, and their weights rounded.
-
-    Weights stay floats, which every OpenCV reads. Each is a small whole number times a power of
-    two, so that it compresses to about a byte.
-    """
+    """A copy with batch normalisation folded into the filters."""
     copied: UNet = copy.deepcopy(network).eval()
     for layer in list(copied.modules()):
         if isinstance(layer, nn.Sequential) and isinstance(layer[1], nn.BatchNorm2d):
             layer[0], layer[1] = fuse_conv_bn_eval(layer[0], layer[1]), nn.Identity()
-    for layer in copied.modules():
-        if isinstance(layer, nn.Conv2d):
-            largest = layer.weight.data.abs().amax((1, 2, 3), keepdim=True).clamp(min=1e-9)
-            step = 2 ** torch.log2(largest / _STEPS).ceil()
-            layer.weight.data = ((layer.weight.data / step).round() * step + 0).contiguous()
     return copied
 
 
-def imported(weights: bytes) -> UNet:
-    """The network in the bytes of a `finder.onnx.xz`."""
-    tensors = onnx.load_from_string(lzma.decompress(weights)).graph.initializer
-    network = folded(UNet())
-    state = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in tensors}
-    network.load_state_dict(network.state_dict() | state)
+def imported(content: bytes) -> UNet:
+    """The network in the bytes of a `finder.npy.gz`."""
+    stored, network = np.load(io.BytesIO(gzip.decompress(content)))[()], folded(UNet())
+    for name in stored.dtype.names:
+        weights, shifts, biases = stored[name].item()
+        layer = network.get_submodule(name)
+        layer.weight.data = torch.tensor(weights / 2.0 ** shifts[:, None, None, None]).float()
+        layer.bias.data = torch.tensor(biases.copy())
     return network
 
 
@@ -105,10 +97,17 @@ def blended(start: UNet, trained: UNet, share: float) -> UNet:
 
 
 def export(network: UNet) -> bytes:
-    """The bytes of `finder.onnx.xz`."""
-    model = io.BytesIO()
-    torch.onnx.export(
-        folded(network), (torch.zeros(1, 3, *SIZE[::-1]),), model, opset_version=11, dynamo=False
-    )
-    floats = {"id": lzma.FILTER_LZMA2, "dict_size": 1 << 20, "lc": 2, "lp": 2, "pb": 2}
-    return lzma.compress(model.getvalue(), filters=[floats])
+    """The bytes of `finder.npy.gz`. Each weight is rounded to a byte over a power of two."""
+    layers, fields = [], []
+    for name, layer in folded(network).named_modules():
+        if isinstance(layer, nn.Conv2d):
+            weights, biases = layer.weight.data.numpy(), layer.bias.data.numpy()
+            largest = np.abs(weights).max(axis=(1, 2, 3)).clip(min=_SMALLEST_FILTER)
+            shifts = np.floor(np.log2(_STEPS / largest))
+            layers.append((np.rint(weights * 2 ** shifts[:, None, None, None]), shifts, biases))
+            parts = ("weights", "i1", weights.shape), ("shifts", "i1", shifts.shape)
+            fields.append((name, [*parts, ("biases", "<f4", biases.shape)]))
+    file = io.BytesIO()
+    # numpy 1.24 takes ten times as long to read the header of an earlier version.
+    np.lib.format.write_array(file, np.array(tuple(layers), fields), version=(3, 0))
+    return gzip.compress(file.getvalue(), mtime=0)

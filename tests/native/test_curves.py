@@ -124,3 +124,13 @@ def test_a_refusal_is_raised(call):
 def test_smoothing_shrinks_a_circle_alike_at_a_round_length_and_at_a_prime(count):
     circle = np.exp(2j * np.pi * np.arange(count) / count)
     assert np.allclose(smooth(circle, count / 20), circle * np.exp(-2 * (np.pi / 20) ** 2))
+
+
+def test_an_apex_faces_its_base_and_a_chord_divides_unevenly():
+    circle = np.exp(2j * np.pi * np.arange(256) / 256) / np.sqrt(np.pi)
+    point = np.zeros(256)
+    plain = curves.Blade(circle, np.arange(257) / 256, point, 1)
+    assert [plain.apex_from(base) for base in (0, 200)] == [128, 72]
+    assert plain.unevenness(192, 0) == pytest.approx((0.5 + 1 / np.pi, 0.5))
+    point[133] = 1.5
+    assert curves.Blade(circle, np.arange(257) / 256, point, 1).apex_from(0) == 133

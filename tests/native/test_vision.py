@@ -106,3 +106,14 @@ def test_trace_follows_a_soft_disc_clockwise_between_pixels():
     assert np.angle(np.roll(points, -1) / points).sum() == pytest.approx(2 * np.pi)
     assert vision.trace(matte, 13, 20, capacity=len(points) - 1) is None
     assert vision.trace(matte, 24, 20, capacity=200) is None
+
+
+def test_a_mask_is_above_its_level(rng):
+    plane = rng.integers(-3, 4, (7, 37)).astype(np.float32)
+    assert np.array_equal(vision.above(plane, 1), 255 * (plane > 1))
+
+
+def test_colours_are_the_sums_of_their_rows(rng):
+    picture, table = rng.integers(0, 256, (5, 7, 3), np.uint8), rng.normal(size=(3, 256, 4))
+    expected = sum(table[colour, picture[..., colour], :3] for colour in range(3))
+    assert vision.mix_colours(picture, table) == pytest.approx(expected, abs=1e-6)

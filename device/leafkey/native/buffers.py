@@ -28,6 +28,7 @@ def _buffer_converter(dtype: DTypeLike, c_name: str) -> Callable[..., Any]:
 
 
 uint8s = _buffer_converter(np.uint8, "uint8_t")
+int16s = _buffer_converter(np.int16, "int16_t")
 int32s = _buffer_converter(np.int32, "int32_t")
 floats = _buffer_converter(np.float32, "float")
 doubles = _buffer_converter(np.float64, "double")

@@ -9,6 +9,7 @@ _PROCESSORS = """
     bool lk_isa_available(lk_isa isa);
     lk_isa lk_best_isa(void);
 """
+_VISION = ["vision.h", "network.h", "pieces.h", "curves.h", "outline.h", "surface.h", "dots.h"]
 
 
 def _builder(library: str, headers: list[str], optimisation: str) -> FFI:
@@ -31,4 +32,4 @@ def _builder(library: str, headers: list[str], optimisation: str) -> FFI:
 
 
 edit = _builder("edit", ["edit.h", "motifs.h"], "-O2")
-vision = _builder("vision", ["vision.h", "curves.h", "outline.h", "surface.h", "dots.h"], "-O3")
+vision = _builder("vision", _VISION, "-O3")

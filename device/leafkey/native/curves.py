@@ -112,6 +112,27 @@ class WidthProfile:
         return Section(one.behind, one.ahead, one.along, complex(one.middle.x, one.middle.y))
 
 
+class Blade:
+    """A blade's coarse outline, held ready for choosing its axis. `lk_blade` defines each part."""
+
+    POINTS: int = lib.LK_BLADE_POINTS
+
+    def __init__(self, curve: Floats, swept: Floats, point: Floats, plainness: float) -> None:
+        each, ends = (self.POINTS,), (self.POINTS + 1,)
+        self._buffers = points(curve, each), doubles(swept, ends), doubles(point, each)
+        self._blade = ffi.new("lk_blade *", (*self._buffers, plainness))
+
+    def apex_from(self, base: int, direction: complex = 0) -> int:
+        """The index of the best apex for a base, which a petiole may enter in some direction."""
+        apex: int = lib.lk_apex_from(self._blade, base, (direction.real, direction.imag))
+        return apex
+
+    def unevenness(self, base: int, apex: int) -> tuple[float, float]:
+        """How unequally a line divides the area, and the edge, from 0 to 1."""
+        uneven = lib.lk_unevenness_of(self._blade, base, apex)
+        return uneven.area, uneven.edge
+
+
 def order_statistics(rows: Floats, ranks: Sequence[int], isa: int = ISA) -> Floats:
     """The values that sorting the last axis would put at `ranks`."""
     count = rows.shape[-1]

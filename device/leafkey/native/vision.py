@@ -29,6 +29,23 @@ def stretch_rows(plane: Floats, start: float, step: float, count: int) -> Floats
     return rows
 
 
+def mix_colours(picture: Picture, table: Floats) -> Floats:
+    """Each pixel's sum of three rows of `table`, which is by colour and level, and padded to 4."""
+    pixels, colours = (
+        uint8s(picture, (*picture.shape[:2], 3)),
+        np.empty(picture.size + 1, np.float32),
+    )
+    lib.lk_mix_colours(pixels, picture.size // 3, floats(table, (3, 256, 4)), floats(colours))
+    return colours[:-1].reshape(picture.shape)
+
+
+def above(plane: Floats, level: float) -> Mask:
+    """255 where a plane exceeds a level, and 0 elsewhere."""
+    mask = np.empty(plane.shape, np.uint8)
+    lib.lk_above(floats(plane), plane.size, level, uint8s(mask))
+    return mask
+
+
 def fit_ground(samples: Floats, seeds: Mask) -> tuple[Floats, float]:
     """The polynomial surface fitted to a plain ground's colours, and their scatter about it."""
     ground = ffi.new("lk_ground *")

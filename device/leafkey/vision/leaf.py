@@ -87,8 +87,9 @@ class Leaf:
 
     def to_upright(self, points: Points) -> Points:
         """Any points of the picture, in the frame of `upright`."""
-        x, y = (self.apex - self.base) / self.length**2
-        turned: Points = (points - self.base) @ np.array([[-y, -x], [x, -y]], np.float32)
+        base, apex = complex(*self.base), complex(*self.apex)
+        pairs = np.ascontiguousarray(points, np.float32).view(np.complex64)
+        turned: Points = ((pairs - base) * (-1j / (apex - base))).view(np.float32)
         return turned
 
     def mask(self) -> Mask:

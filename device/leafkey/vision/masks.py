@@ -1,21 +1,17 @@
 """Small helpers for masks of bytes."""
 
-from functools import cache, reduce
+from functools import cache
 
 import cv2
 import numpy as np
 
-from leafkey.core.arrays import Floats, Integers, Mask
+from leafkey.core.arrays import Integers, Mask
+from leafkey.native.pieces import Pieces
 
 
 def as_mask(truths: Mask) -> Mask:
     """255 where an array of booleans is true."""
     return truths.view(np.uint8) * np.uint8(255)
-
-
-def above(plane: Floats, level: float) -> Mask:
-    """255 where a plane exceeds a level: `as_mask(plane > level)` in one pass."""
-    return cv2.compare(plane, level, cv2.CMP_GT)  # type: ignore[call-overload, no-any-return]
 
 
 @cache
@@ -42,22 +38,17 @@ def grown(mask: Mask, across: int) -> Mask:
 
 def joined_to(mask: Mask, seeds: Mask) -> Mask:
     """The connected components of `mask` that hold a pixel of `seeds`."""
-    count, labels = components(mask)
-    if count == 2:
-        return mask if (mask & seeds).any() else np.zeros_like(mask)
-    wanted = np.zeros(count, np.uint8)
-    wanted[labels[(mask & seeds) > 0]] = 255
-    return wanted.take(labels)
+    pieces = Pieces(mask)
+    return pieces.painted(pieces.touching(seeds, pieces.is_solid))
 
 
 def without_holes(mask: Mask, *signs: Mask) -> Mask:
     """The mask with each hole filled, unless each of the `signs` has a pixel in it."""
-    flooded = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    cv2.floodFill(flooded, None, (0, 0), (255,))
-    holes: Mask = cv2.bitwise_not(flooded[1:-1, 1:-1])
-    if not cv2.countNonZero(holes):
-        return mask
-    return cv2.max(mask, cv2.subtract(holes, reduce(joined_to, signs, holes)))
+    pieces = Pieces(mask)
+    holes = kept = pieces.is_hole
+    for sign in signs:
+        kept = pieces.touching(sign, kept)
+    return pieces.painted(pieces.is_solid | (holes > kept))
 
 
 def border_of(plane: Mask) -> Mask:

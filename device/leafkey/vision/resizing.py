@@ -6,21 +6,46 @@ import numpy as np
 from leafkey.core.arrays import Picture
 from leafkey.native import vision as native
 
+_THUMBNAIL_SIDES = (112, 400)
+"""The fewest pixels along the shorter side, for the finder, and the longer, for the card."""
+
 
 def shrink(picture: Picture, size: tuple[int, int]) -> Picture:
-    """Halving is the fastest way to average pixels, so do most of the shrinking that way."""
-    return cv2.resize(halved(picture, size), size, interpolation=cv2.INTER_LINEAR)
+    """A copy at any size. Halving averages pixels fastest, so it does most of the shrinking."""
+    return _interpolated(halved(picture, size), size)
 
 
 def halved(picture: Picture, size: tuple[int, int]) -> Picture:
-    """Halved as often as leaves it at least that size."""
+    """The picture halved as often as leaves it at least that size."""
     while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
         height, width = picture.shape[:2]
-        if picture.shape[2:] == (3,) and picture.dtype == np.uint8 and height % 2 == width % 2 == 0:
+        if _is_colour(picture) and height % 2 == width % 2 == 0:
             picture = native.halve(picture)
         else:
-            picture = cv2.resize(picture, (width // 2, height // 2), interpolation=cv2.INTER_LINEAR)
+            picture = _interpolated(picture, (width // 2, height // 2))
     return picture
+
+
+def thumbnail_of(picture: Picture) -> Picture:
+    """The picture halved as often as suits both the leaf finder and the search for the card."""
+    height, width = picture.shape[:2]
+    across, down = _THUMBNAIL_SIDES if height > width else _THUMBNAIL_SIDES[::-1]
+    if width < 2 * across or height < 2 * down:
+        return picture
+    # Even sides halve five times as fast, and a last row is a fraction of a thumbnail's pixel.
+    return halved(picture[: height & ~1, : width & ~1], (across, down))
+
+
+def _interpolated(picture: Picture, size: tuple[int, int]) -> Picture:
+    if not _is_colour(picture) or picture.shape[1::-1] == size:
+        return cv2.resize(picture, size)
+    # On ARM, OpenCV resizes four channels in a third of the instructions that it takes for three.
+    padded = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA), size)
+    return cv2.cvtColor(padded, cv2.COLOR_BGRA2BGR)
+
+
+def _is_colour(picture: Picture) -> bool:
+    return bool(picture.shape[2:] == (3,) and picture.dtype == np.uint8)
 
 
 def at_most(picture: Picture, side: float) -> Picture:

@@ -9,7 +9,9 @@
 
 #include "testing.h"
 #include "vision/dots.h"
+#include "vision/network.h"
 #include "vision/outline.h"
+#include "vision/pieces.h"
 #include "vision/surface.h"
 
 #define PICK(array) (array)[random_below(sizeof(array) / sizeof *(array))]
@@ -97,6 +99,16 @@ static void try_halve(int width, int height)
     check_same(halves[0], halves[1], size);
 }
 
+static void try_colours(int width, int height)
+{
+    int count = width * height;
+    float *colours = NEW(float, 3 * count + 1);
+    float *table = any_floats(3 * 256 * 4, 1, 2);
+    lk_mix_colours(any_bytes(3 * count, 255), (size_t)count, table, colours);
+    for (int i = 0; i < 3 * count && !broken; i++)
+        CHECK(fabsf(colours[i] - 4.5f) <= 1.5f);
+}
+
 static void try_stretch(int width, int height)
 {
     int count = between(0, 9);
@@ -105,6 +117,81 @@ static void try_stretch(int width, int height)
                     any_float(-1, 3), count, rows);
     for (int i = 0; i < count * width && height > 0 && !broken; i++)
         CHECK(fabsf(rows[i] - 0.5f) < 0.50001f);
+}
+
+static int16_t *any_shorts(int count, int largest)
+{
+    int16_t *values = NEW(int16_t, count);
+    for (int i = 0; i < count; i++)
+        values[i] = (int16_t)between(-largest, largest);
+    return values;
+}
+
+static int values_in(lk_features features)
+{
+    return (features.width + 2 * LK_BORDER) * (features.height + 2 * LK_BORDER) * features.channels;
+}
+
+static lk_features any_features(int width, int height, int groups, int largest)
+{
+    lk_features features = {NULL, width, height, groups * LK_CHANNEL_GROUP};
+    features.values = any_shorts(values_in(features), largest);
+    return features;
+}
+
+static void try_network(int width, int height)
+{
+    width /= 3, height /= 8;
+    int stride = between(1, 2), groups = between(1, 3), outputs = groups * LK_CHANNEL_GROUP;
+    lk_features in = any_features(width * stride, height * stride, between(1, 3), INT16_MAX);
+    lk_features out[2];
+    int32_t *biases = NEW(int32_t, outputs), *shifts = NEW(int32_t, outputs);
+    for (int i = 0; i < outputs; i++)
+        biases[i] = between(-9999, 9999), shifts[i] = between(broken ? -1 : 0, 20);
+    int side = between(1, broken ? 6 : 3), statuses[2];
+    lk_filters filters = {any_shorts(side * side * in.channels * outputs, broken ? INT16_MAX : 127),
+                          biases, shifts, side, stride, between(1, 3), random_below(2) ? 0 : -9999};
+    for (int i = 0; i < 2; i++) {
+        out[i] = any_features(width, height, groups, 0);
+        statuses[i] = lk_convolve(twins[i], in, &filters, out[i]);
+    }
+    CHECK(statuses[0] == statuses[1]);
+    check_same(out[0].values, out[1].values, values_in(out[0]) * sizeof(int16_t));
+    CHECK(lk_add_enlarged(out[0], stride, in) == -(in.channels != outputs));
+    uint8_t *picture = any_bytes(3 * width * height, 255);
+    int16_t *table = any_shorts(3 * 256 * LK_CHANNEL_GROUP, INT16_MAX);
+    CHECK(lk_look_up_colours(picture, table, out[0]) == -(groups > 1));
+}
+
+static void try_pieces(int width, int height)
+{
+    int size = width * height, piece_count, area = 0;
+    uint8_t *mask = any_bytes(size, 255), *painted = NEW(uint8_t, size);
+    lk_run *runs = NEW(lk_run, size);
+    int count = lk_find_pieces(mask, width, height, runs, &piece_count);
+    lk_piece *pieces = NEW(lk_piece, piece_count);
+    lk_measure_pieces(mask, width, runs, count, pieces);
+    uint8_t *solid = NEW(uint8_t, piece_count), *touched = any_bytes(piece_count, 0);
+    for (int i = 0; i < piece_count; i++)
+        solid[i] = (uint8_t)pieces[i].is_solid, area += pieces[i].area;
+    CHECK(area == size);
+    lk_touch_pieces(runs, count, mask, solid, touched);
+    lk_paint_pieces(runs, count, touched, painted);
+    for (int i = 0; i < size; i++)
+        CHECK(painted[i] == (mask[i] > 127 ? 255 : 0));
+    lk_above(any_floats(size, 0, 1), (size_t)size, INFINITY, painted);
+    CHECK(size == 0 || painted[size - 1] == 0);
+}
+
+static void try_apex(int width, int height)
+{
+    double *swept = NEW(double, LK_BLADE_POINTS + 1), *point = NEW(double, LK_BLADE_POINTS);
+    for (int i = 0; i <= LK_BLADE_POINTS; i++)
+        swept[i] = any_float(0, 1), point[i % LK_BLADE_POINTS] = any_float(-3, 3);
+    lk_blade blade = {any_curve(LK_BLADE_POINTS), swept, point, any_float(0, 1)};
+    uint8_t base = (uint8_t)(width * height);
+    uint8_t along = (uint8_t)(lk_apex_from(&blade, base, (lk_point){any_float(-1, 1), 0}) - base);
+    CHECK(along >= LK_BLADE_POINTS / 4 && along <= 3 * LK_BLADE_POINTS / 4);
 }
 
 static void try_ground(int width, int height)
@@ -372,7 +459,8 @@ int main(int argc, char **argv)
     static void (*const TRIALS[])(int, int) = {
         try_halve,       try_ground, try_cover,     try_trace,   try_curves, try_petiole, try_ranks,
         try_scale_space, try_warp,   try_high_pass, try_pyramid, try_lbp,    try_veins,
-        try_settle,      try_stretch, try_outline, try_dots};
+        try_settle,      try_stretch, try_outline, try_dots,
+        try_network,     try_pieces, try_apex, try_colours};
     CHECK(argc == 3);
     random_state = strtoull(argv[1], NULL, 10);
     twins[0] = LK_SCALAR;

@@ -75,7 +75,7 @@ def test_the_key_follows_every_file_and_library_but_not_the_place(copy):
     seen = [digest(copy)]
     assert seen == [CODE_DIGEST]
     compiled = min(copy.package.glob("native/*.so")).relative_to(copy.package)
-    weights = "models/finder.onnx.xz"
+    weights = "models/finder.npy.gz"
     for name in (
         weights,
         weights,

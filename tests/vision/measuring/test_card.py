@@ -95,8 +95,9 @@ def test_a_shrunken_print_is_corrected(birch, rng):
     assert area_in(photograph(page, rng), card_scale=0.9) == pytest.approx(0.81 * area, rel=0.02)
 
 
-def test_with_no_card_nothing_changes_and_no_marker_is_sought():
-    picture = draw_specimen("Ilex aquifolium").picture
+@pytest.mark.parametrize("size", [(800, 600), (801, 597)])
+def test_with_no_card_nothing_changes_and_no_marker_is_sought(size):
+    picture = draw_specimen("Ilex aquifolium", size=size).picture
     leaf = find_leaf_to_scale(picture)
     assert leaf.picture is picture
     assert np.array_equal(leaf.outline, find_leaf(picture).outline)
@@ -135,3 +136,13 @@ def test_a_damaged_calibration_is_refused(tmp_path, content):
     (tmp_path / TRAY_FILE).write_text(content)
     with pytest.raises(DataError, match="lay the card"):
         load_tray(tmp_path)
+
+
+@pytest.mark.parametrize("width", [1024, 1400, 1599])
+def test_a_card_is_found_when_it_fills_a_third_of_the_frame_s_height(width):
+    seen = photograph(card(), np.random.default_rng(0), 30)
+    zoom = width / 4 / max(seen.shape)
+    small = cv2.resize(seen, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    frame = np.full((width * 3 // 4, width, 3), 90, np.uint8)
+    frame[: small.shape[0], : small.shape[1]] = small
+    assert find_card(frame) is not None

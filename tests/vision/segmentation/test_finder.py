@@ -30,7 +30,7 @@ def test_threads_share_the_network():
 
 @pytest.mark.parametrize("kept", [None, 0, 50_000])
 def test_lost_weights_get_one_line(monkeypatch, tmp_path, kept):
-    weights = tmp_path / "finder.onnx.xz"
+    weights = tmp_path / "finder.npy.gz"
     if kept is not None:
         weights.write_bytes(finder.WEIGHTS.read_bytes()[:kept])
     monkeypatch.setattr(finder, "WEIGHTS", weights)

@@ -7,6 +7,7 @@ import numpy as np
 
 from leafkey.core.arrays import Floats, Mask, Points
 from leafkey.native import surface as native
+from leafkey.vision.curves import as_curve, as_points
 from leafkey.vision.descriptors.signals import clipped
 from leafkey.vision.leaf import Leaf
 
@@ -43,9 +44,10 @@ def lay_out(leaf: Leaf, size: int) -> Patch:
     base = (np.array([width, height]) - 1 - extent * zoom) / 2 - corner * zoom
 
     rings = [upright, *(leaf.to_upright(hole) for hole in leaf.holes)]
+    origin = 8 * complex(*base - 0.5)
     blade = np.zeros((height // 2, width // 2), np.uint8)
-    halved = [np.rint((ring * zoom + base - 0.5) * 8).astype(np.int32) for ring in rings]
-    cv2.fillPoly(blade, halved, (1,), shift=4)
+    halved = [np.rint(as_points(as_curve(ring) * (8 * zoom) + origin)) for ring in rings]
+    cv2.fillPoly(blade, [ring.astype(np.int32) for ring in halved], (1,), shift=4)
     depth = cv2.distanceTransform(blade, cv2.DIST_L2, 3)
     inside = (depth > min(_RIM_PIXELS, _RIM_SHARE * depth.max())).view(np.uint8)
     coarse_zones = _zones(depth, (base[0] - 0.5) / 2) * inside

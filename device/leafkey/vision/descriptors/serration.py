@@ -10,8 +10,8 @@ from leafkey.vision.curves import area, as_curve, perimeter, resample, shifted
 from leafkey.vision.descriptors.signals import clipped, joined, quantiles, soft_log
 from leafkey.vision.leaf import Leaf
 
-_OCTAVES = np.linspace(0, 4.5, 6)[:, None]
-_HEIGHTS = np.linspace(0, 1, 5)[:, None]
+_OCTAVES = np.linspace(0, 4.5, 6, dtype=np.float32)[:, None]
+_HEIGHTS = np.linspace(0, 1, 5, dtype=np.float32)[:, None]
 _FINE_SPANS = (2, 4, 8, 16, 32, 64, 110)
 _SHARP_CURVATURE = 0.25
 """A symbol's sharpness, from 0 to 1, above which it is also counted as sharp."""
@@ -32,12 +32,12 @@ def _tooth_histograms(margin: Margin) -> Floats:
     octave = clipped(np.log2(scale / 0.004 + 1e-9), 0, 4.5)
     by_size = np.maximum(0, 1 - np.abs(octave - _OCTAVES) / 0.9)
     by_height = np.maximum(0, 1 - np.abs(position - _HEIGHTS) * 4)
-    sharpness = np.maximum(np.array((curvature, -curvature)).T, 0)
-    tallies = np.concatenate((sharpness > 0, sharpness > _SHARP_CURVATURE, sharpness), axis=1)
+    sharpness = np.maximum(np.array((curvature, -curvature)), 0)
+    tallies = np.concatenate((sharpness > 0, sharpness > _SHARP_CURVATURE, sharpness))
     shared = len(margin.merged)
     return joined(
-        np.sqrt(by_size @ tallies),
-        np.sqrt(by_height @ sharpness),
+        np.sqrt(by_size @ tallies.T),
+        np.sqrt(by_height @ sharpness.T),
         [np.sqrt(shared), 2 * shared / (len(scale) + 1)],
     )
 

@@ -10,7 +10,8 @@ from leafkey.core.arrays import Picture
 from leafkey.vision.leaf import Leaf
 from leafkey.vision.measuring.card import find_card
 from leafkey.vision.measuring.plane import Plane
-from leafkey.vision.segmentation.finder import LeafMap
+from leafkey.vision.resizing import thumbnail_of
+from leafkey.vision.segmentation.finder import LeafMap, map_leaves
 from leafkey.vision.segmentation.segment import find_leaf
 
 if TYPE_CHECKING:
@@ -29,7 +30,8 @@ def find_leaf_to_scale(
 
     `card_scale` is the card's true size over its nominal size. Raises `NoLeafError`.
     """
-    if card := find_card(picture, card_scale):
+    thumbnail = thumbnail_of(picture)
+    if card := find_card(picture, card_scale, thumbnail):
         from leafkey.vision.measuring.to_scale import leaf_on_card
 
         return leaf_on_card(picture, card)
@@ -37,7 +39,7 @@ def find_leaf_to_scale(
         from leafkey.vision.measuring.to_scale import leaf_on_tray
 
         return leaf_on_tray(picture, replace(plane, scale=card_scale))
-    return find_leaf(picture, found)
+    return find_leaf(picture, found or map_leaves(picture, thumbnail))
 
 
 def measure_leaf(leaf: Leaf) -> "Measurements | None":

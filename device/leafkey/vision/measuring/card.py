@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from leafkey.core.arrays import Mask, Picture, Points
+from leafkey.native.pieces import Pieces
 from leafkey.vision.masks import as_mask, disc, joined_to, square
 from leafkey.vision.measuring.plane import Box, Plane, View, projected, zooming
-from leafkey.vision.resizing import at_most
+from leafkey.vision.resizing import at_most, thumbnail_of
 
 # In millimetres from the middle of the page, which is alike on A4 and Letter paper.
 PAGE = Box(-102, -136, 102, 136)
@@ -37,7 +38,7 @@ _SEARCH_SIDE = 1600
 _FAINTEST_COVER = 0.06
 """How much yellower than ink a leaf or a thumb is, as a share of the paper's brightness."""
 
-_THUMBNAIL_SIDE, _BLOCK = 400, 8
+_BLOCK = 8
 _DARK = 0.7
 """The brightness below which a pixel is ink, as a share of the brightness round about."""
 _SMALLEST_MARKER, _LARGEST_MARKER = 5, 120
@@ -51,12 +52,15 @@ def marker_pixels(id_: int, side: int) -> Mask:
     return pixels
 
 
-def find_card(picture: Picture, card_scale: float = 1.0) -> Plane | None:
+def find_card(
+    picture: Picture, card_scale: float = 1.0, thumbnail: Picture | None = None
+) -> Plane | None:
     """The card's plane, or None if too few of its markers show.
 
-    `card_scale` is the print's true size over its nominal size.
+    `card_scale` is the print's true size over its nominal size. `thumbnail` is `thumbnail_of` the
+    picture, if the caller has that already.
     """
-    if not shows_dark_squares(picture, _FEWEST_MARKERS):
+    if not shows_dark_squares(picture if thumbnail is None else thumbnail, _FEWEST_MARKERS):
         return None
     grey = at_most(cv2.extractChannel(picture, 1), _SEARCH_SIDE)
     corners, ids, _ = _detector().detectMarkers(grey)
@@ -107,29 +111,34 @@ def without_print(view: View, paper: Picture) -> View:
 
 def shows_dark_squares(picture: Picture, count: int) -> bool:
     """Whether a thumbnail holds so many dark squares, and is worth ArUco's far slower search."""
-    step = max(1, int(max(picture.shape[:2]) / _THUMBNAIL_SIDE + 0.35))
-    rows, columns = (side // step // _BLOCK * _BLOCK * step for side in picture.shape[:2])
+    thumbnail = thumbnail_of(picture)
+    rows, columns = (side // _BLOCK * _BLOCK for side in thumbnail.shape[:2])
     if not rows or not columns:
         return False
-    grey = picture[:rows:step, :columns:step, 1].copy()
+    grey = cv2.split(thumbnail[:rows, :columns])[1]
     around = cv2.blur(grey[_BLOCK // 2 :: _BLOCK, _BLOCK // 2 :: _BLOCK], (5, 5))
     limit = cv2.convertScaleAbs(around, alpha=_DARK)
     limit = cv2.resize(limit, None, fx=_BLOCK, fy=1, interpolation=cv2.INTER_NEAREST)
     dark = cv2.compare(grey, limit.repeat(_BLOCK, 0), cv2.CMP_LT)
-    x, y, width, height = cv2.boundingRect(dark)
-    if not width:
+    pieces = Pieces(dark)
+    across, down = pieces.right - pieces.left, pieces.bottom - pieces.top
+    narrow, broad = np.minimum(across, down), np.maximum(across, down)
+    # A marker's black border is nearly half of it, and turning it at most doubles its box.
+    likely = pieces.is_solid & (5 * pieces.area > narrow * broad) & (broad < 2.3 * narrow)
+    likely &= (narrow + broad >= 2 * _SMALLEST_MARKER) & (narrow < 1.5 * _LARGEST_MARKER)
+    if np.count_nonzero(likely) < count:
         return False
-    # Not the outermost rings alone: a dark table makes one that encloses the whole card.
-    window = dark[y : y + height, x : x + width]
-    rings = cv2.findContours(window, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-    sized = (ring for ring in rings if len(ring) in _RING_LENGTHS)
-    return sum(map(_is_square, sized)) >= count
+    for at in likely.nonzero()[0]:
+        window = dark[pieces.top[at] : pieces.bottom[at], pieces.left[at] : pieces.right[at]]
+        rings = cv2.findContours(window, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+        if not (count := count - _is_square(max(rings, key=len))):
+            return True
+    return False
 
 
 def _is_square(ring: Points) -> bool:
-    # OpenCV runs anticlockwise round a blob, and clockwise round a hole.
-    area = -cv2.contourArea(ring, oriented=True)
-    if area < len(ring) ** 2 / 36:
+    area = cv2.contourArea(ring)
+    if len(ring) not in _RING_LENGTHS or area < len(ring) ** 2 / 36:
         return False
     narrow, broad = sorted(cv2.minAreaRect(ring)[1])
     return broad < 2.2 * narrow and area > 0.72 * narrow * broad

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from leafkey.core.arrays import Floats, Integers, Mask
-from leafkey.native import vision as native
-from leafkey.vision.masks import above, disc, without_holes
+from leafkey.native.vision import above, settle
+from leafkey.vision.masks import disc, without_holes
 
 # Lightness, yellowness and greenness, as `opponent_colours` gives them.
 _BINS = (16, 36, 36)
@@ -57,7 +57,7 @@ def _active_contour(odds: Floats, cost: Floats) -> Mask:
     Chambolle and Pock's primal-dual steps.
     """
     pull = odds.clip(-_SUREST_CELL, _SUREST_CELL)
-    return above(native.settle(pull, cost, cv2.blur(pull, (3, 3)) > 0, _STEPS), 0.5)
+    return above(settle(pull, cost, cv2.blur(pull, (3, 3)) > 0, _STEPS), 0.5)
 
 
 def _shares(codes: Integers, weights: Floats) -> Floats:

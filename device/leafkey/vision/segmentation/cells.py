@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from leafkey.core.arrays import Floats, Mask, Picture
-from leafkey.vision.masks import above, disc, grown, joined_to, square
+from leafkey.native.vision import above
+from leafkey.vision.masks import disc, grown, joined_to, square
 from leafkey.vision.resizing import shrink
 from leafkey.vision.segmentation.busy import settle_leaf
 from leafkey.vision.segmentation.finder import map_leaves
@@ -29,6 +30,8 @@ _COARSEST_MAP = 3.2
 """Cells to a pixel of the finder's map. For a smaller leaf, the finder always looks closer."""
 _MOST_EXTRA, _MOST_MISSING = 0.6, 0.75
 """The cells on which contrast may differ from the finder, as shares of the root of the area."""
+_THIN_MISSES = 8
+"""So many missed cells in a thin line count as one in a broad patch."""
 _SAME_COLOUR = 0.12
 """In log colour."""
 _CLOSER_WEIGHT = 0.85
@@ -119,16 +122,18 @@ def _misses_pale_parts(
     leaf: Mask, expected: Mask, colours: Floats, contrast: Floats, ground: Ground
 ) -> bool:
     """Whether contrast lost a gloss or a cream margin, which the finder `expected` to be leaf."""
-    missed = cv2.subtract(expected, leaf)
+    missed, most = cv2.subtract(expected, leaf), _MOST_MISSING * cv2.countNonZero(expected) ** 0.5
     broad = cv2.countNonZero(cv2.erode(missed, square(2)))
+    if broad + cv2.countNonZero(missed) / _THIN_MISSES < most:
+        return False
     # The finder draws needles too wide, and cannot see between them.
     if broad and 5 * cv2.countNonZero(cv2.erode(leaf, square(7))) < cv2.countNonZero(leaf):
         broad = 0
     # Any edge has a thin line of misses, but those are dark or have the ground's own colour.
-    at = np.flatnonzero(missed)
+    at = np.flatnonzero(missed > 0)
     is_light = colours.take(3 * at) > ground.surface[0, 0, 0] - _SAME_COLOUR
     tinted = np.count_nonzero(is_light & (contrast.take(at) > CLEAR_GROUND))
-    return bool(broad + tinted / 8 >= _MOST_MISSING * cv2.countNonZero(expected) ** 0.5)
+    return bool(broad + tinted / _THIN_MISSES >= most)
 
 
 def _takes_in_ground(leaf: Mask, stalks: Mask, colours: Floats, odds: Floats, pitch: float) -> bool:

@@ -3,22 +3,25 @@
 `models/finder_training` makes its weights, and docs/finder.md describes it.
 """
 
-import lzma
-import threading
+import io
+import zlib
 from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 
-from leafkey.core.arrays import Floats, Picture
+from leafkey.core.arrays import Floats, Integers, Picture
 from leafkey.core.errors import LeafkeyError
 from leafkey.core.shipped import SHIPPED
+from leafkey.native.network import GROUP, ONE, Convolution, Features
 from leafkey.vision.masks import border_of
-from leafkey.vision.resizing import shrink
+from leafkey.vision.resizing import shrink, thumbnail_of
 from leafkey.vision.segmentation.ground import opponent_colours
 
-WEIGHTS = SHIPPED / "finder.onnx.xz"
+WEIGHTS = SHIPPED / "finder.npy.gz"
+"""One numpy record, with the `weights`, `shifts` and `biases` of each layer's `Convolution`."""
+_GZIP = 16 + zlib.MAX_WBITS
 SIZE = (144, 112)
 """The network's view, in pixels. Any picture is stretched to it, longer side first."""
 _SCALING = np.array([(1.5, 0, 0, -6.9), (0, 4, 0, -0.4), (0, 0, 6, 0)], np.float32)
@@ -28,8 +31,6 @@ _TWO_TONED = 0.97
 """The share of a silhouette that lies in those two ranges of bytes."""
 _CERTAIN = 10.0
 """In log odds."""
-
-_lock = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,12 @@ class LeafMap:
     """That it shows a mass of leaves on their plant."""
 
 
-def map_leaves(picture: Picture) -> LeafMap:
-    """What the finder sees in a picture. Threads may call this at once."""
-    view = network_view(picture)
+def map_leaves(picture: Picture, thumbnail: Picture | None = None) -> LeafMap:
+    """What the finder sees in a picture. Threads may call this at once.
+
+    `thumbnail` is `thumbnail_of` the picture, if the caller has that already.
+    """
+    view = network_view(thumbnail_of(picture) if thumbnail is None else thumbnail)
     maps = _silhouette_maps(view) if _is_silhouette(picture) else _network_maps(view)
     return LeafMap(*(map(cv2.transpose, maps) if _is_tall(picture) else maps))
 
@@ -69,16 +73,67 @@ def _silhouette_maps(view: Picture) -> tuple[Floats, ...]:
 
 
 def _network_maps(view: Picture) -> tuple[Floats, ...]:
-    planes = np.empty((3, *view.shape[:2]), np.float32)
-    cv2.split(network_input(view), list(planes))
-    with _lock:
-        network = _network()
-        network.setInput(planes[None])
-        output = network.forward()[0].copy()
+    channels = cv2.split(_network().forward(view).values)
     # The first four channels are the four pixels of `leaf` under each of the others'.
-    leaf = np.empty(SIZE[::-1], np.float32)
-    leaf[::2, ::2], leaf[::2, 1::2], leaf[1::2, ::2], leaf[1::2, 1::2] = output[:4]
-    return leaf, *output[4:]
+    upper, lower = cv2.merge(channels[:2]), cv2.merge(channels[2:4])
+    leaf = np.stack((upper, lower), axis=1).reshape(SIZE[::-1])
+    return tuple(plane * np.float32(1 / ONE) for plane in (leaf, *channels[4:]))
+
+
+class _UNet:
+    """The network that `models/finder_training/network.py` trains, with the same layer names."""
+
+    def __init__(self, stored: np.void) -> None:
+        def layer(name: str, stride: int = 1, gap: int = 1, rectified: bool = True) -> Convolution:
+            weights, shifts, biases = stored[name].item()
+            return Convolution(weights, shifts, biases, stride, gap, rectified)
+
+        self.colours = _colour_table()
+        self.down = (
+            [layer("down.0.0", stride=2)],
+            [layer("down.1.0.0", stride=2), layer("down.1.1.0")],
+            [layer("down.2.0.0", stride=2), layer("down.2.1.0")],
+            [layer("down.3.0.0", stride=2), layer("down.3.1.0"), layer("down.3.2.0", gap=2)],
+        )
+        self.context = layer("context", gap=2, rectified=False)
+        self.summary = [layer("summary.0"), layer("summary.2", rectified=False)]
+        self.mix = [layer("mix.0"), layer("narrow.0.0")]
+        self.up = (
+            [layer("up.0.0"), layer("narrow.1.0")],
+            [layer("up.1.0")],
+            [layer("up.2.0"), layer("head", rectified=False)],
+        )
+
+    def forward(self, view: Picture) -> Features:
+        """Four halvings, a summary of the whole view, and three doublings."""
+        features, skips = Features.of_colours(view, self.colours), []
+        for stage in self.down:
+            skips.append(features := _through(stage, features))
+        values = features.add_enlarged(self.context(skips.pop()), 1).values
+        np.maximum(values, 0, out=values)
+        mean = Features(1, 1, features.channels)
+        mean.values[:] = np.rint(values.mean(axis=(0, 1)))
+        features.add_enlarged(_through(self.summary, mean), features.width)
+        features = _through(self.mix, features)
+        for stage in self.up:
+            features = _through(stage, skips.pop().add_enlarged(features, 2))
+        return features
+
+
+def _through(layers: list[Convolution], features: Features) -> Features:
+    for layer in layers:
+        features = layer(features)
+    return features
+
+
+def _colour_table() -> Integers:
+    """What each level of each colour adds to `network_input`, which is linear in their logs."""
+    ramps = np.eye(3, dtype=np.uint8)[:, None] * np.arange(256, dtype=np.uint8)[:, None]
+    inputs = network_input(ramps)
+    inputs[1:] -= inputs[0, 0]
+    table = np.zeros((3, 256, GROUP), np.int16)
+    table[..., :3] = np.rint(inputs * ONE)
+    return table
 
 
 def network_view(picture: Picture) -> Picture:
@@ -98,9 +153,9 @@ def _is_tall(picture: Picture) -> bool:
 
 
 @cache
-def _network() -> cv2.dnn.Net:
+def _network() -> _UNet:
     try:
-        model = lzma.decompress(WEIGHTS.read_bytes())
-    except (OSError, lzma.LZMAError):
+        content = zlib.decompress(WEIGHTS.read_bytes(), _GZIP)
+        return _UNet(np.load(io.BytesIO(content))[()])
+    except (OSError, zlib.error):
         raise LeafkeyError(f"{WEIGHTS} is missing or damaged; install leafkey again") from None
-    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))

@@ -12,14 +12,18 @@ import numpy as np
 
 from leafkey.core.arrays import Floats, Mask, Picture
 from leafkey.native import vision as native
-from leafkey.vision.masks import above, grown, joined_to, square, without_holes
+from leafkey.vision.masks import grown, joined_to, square, without_holes
 
 # The offset keeps sensor noise in the darkest pixels from looking like colour.
 _LOG = np.log(np.arange(256, dtype=np.float32) + 14)
-# From blue, green and red to lightness, yellowness and greenness.
-_OPPONENT: Floats = np.array([[1, 1, 1], [-2, 1, 1], [0, 1, -1]], np.float32) / np.array(
-    [[3], [6**0.5], [2**0.5]], np.float32
-)
+# Lightness, yellowness and greenness, from blue, green and red. The last row is padding.
+_OPPONENT = np.array([[1, 1, 1], [-2, 1, 1], [0, 1, -1], [0, 0, 0]]) / [
+    [3],
+    [6**0.5],
+    [2**0.5],
+    [1],
+]
+_OPPONENT_TABLE = (_OPPONENT.T[:, None] * _LOG[:, None]).astype(np.float32, order="C")
 _MID_GREY = math.log(110 + 14)
 _LEAST_CONTRAST = 0.11
 CLEAR_GROUND = 0.33
@@ -28,7 +32,7 @@ CLEAR_GROUND = 0.33
 
 def opponent_colours(picture: Picture) -> Floats:
     """Each pixel's lightness, yellowness and greenness, as natural logarithms."""
-    return cv2.transform(cv2.LUT(picture, _LOG), _OPPONENT)
+    return native.mix_colours(picture, _OPPONENT_TABLE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +67,7 @@ class Ground:
 
 def seeds_round(leaf: Mask) -> Mask:
     """A coarse ring round a leaf, about a tenth of the picture wide, for `fit_ground`."""
-    covered = above(cv2.resize(grown(leaf, 5), native.GRID), 0)
+    covered = native.above(cv2.resize(grown(leaf, 5), native.GRID), 0)
     return cv2.subtract(grown(covered, 7), covered)
 
 
@@ -84,12 +88,14 @@ def leaf_and_stalks(contrast: Floats, expected: Mask, may_be_hole: Mask) -> tupl
     Both are limited to what is joined to the `expected` leaf. A hole needs a cell that
     `may_be_hole`.
     """
-    leaf = above(contrast, 1)
+    leaf = native.above(contrast, 1)
     # A stalk stands out from the cells on both its sides. A shadow does not.
     ridge = cv2.morphologyEx(contrast, cv2.MORPH_TOPHAT, square(4))
     cv2.copyTo(ridge * np.float32(0.7), grown(leaf, 3), ridge)
-    grain = cv2.mean(ridge, cv2.bitwise_not(cv2.max(grown(expected, 5), leaf)))[0]
-    stalks = above(ridge, 0.22 + 4 * grain) & above(contrast, 0.3)
+    bare = cv2.bitwise_not(cv2.max(grown(expected, 5), leaf))
+    grain = cv2.mean(ridge[::2], bare[::2])[0]
+    stalks = native.above(ridge, 0.22 + 4 * grain) & native.above(contrast, 0.3)
     kept = joined_to(leaf | stalks, expected & leaf)
     # A hole that shows no clear ground is a gloss or a pale spot.
-    return without_holes(leaf & kept, ~above(contrast, CLEAR_GROUND), may_be_hole), stalks & kept
+    clear = ~native.above(contrast, CLEAR_GROUND)
+    return without_holes(leaf & kept, clear, may_be_hole), stalks & kept

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leafkey.core.arrays import Floats, Integers
-from leafkey.native.curves import turnings
+from leafkey.native.curves import Blade, turnings
 from leafkey.vision.curves import (
     Curve,
     area,
@@ -24,9 +24,8 @@ from leafkey.vision.curves import (
 from leafkey.vision.leaf import OUTLINE_POINTS
 from leafkey.vision.segmentation.petiole import Stalk, hull_area, ramp
 
-_COARSE = 4
-_COUNT = OUTLINE_POINTS // _COARSE
-_OPPOSITE = np.arange(_COUNT // 4, 3 * _COUNT // 4 + 1)
+_COUNT = Blade.POINTS
+_COARSE = OUTLINE_POINTS // _COUNT
 _SPANS = (2, 8, 24)
 _LONGEST_LOBE_TIP = 8
 """In widths, as `Stalk.slenderness` is."""
@@ -122,11 +121,11 @@ class _Shape:
     def __init__(self, blade: Curve) -> None:
         self.fine = (blade - centroid(blade)) / np.sqrt(abs(area(blade)))
         self.curve = smooth(self.fine, 2.0)[::_COARSE]
-        self.swept = np.concatenate(([0], np.cumsum(sectors(self.curve))))
         self.turns = turnings(self.curve, _SPANS).T
-        # Among a compound leaf's many points, being one says little.
-        self.plainness = min(1, 8 / perimeter(self.curve))
         self.point = self.turns[:, :2] @ (0.4, 0.6)
+        swept = np.concatenate(([0], np.cumsum(sectors(self.curve))))
+        # Among a compound leaf's many points, being one says little.
+        self.blade = Blade(self.curve, swept, self.point, min(1, 8 / perimeter(self.curve)))
 
     @cached_property
     def form(self) -> Floats:
@@ -142,47 +141,21 @@ class _Shape:
         # The drawn-out tip of a palmate lobe, once it curls, is as slender as a short petiole.
         return stalk.is_sure and (stalk.slenderness >= _LONGEST_LOBE_TIP or self.form[1] <= 0.5)
 
-    def unevenness(self, bases: Integers, apexes: Integers) -> tuple[Floats, Floats]:
-        """How unequally each line divides the area, and the edge."""
-        side = (self.swept[apexes] - self.swept[bases]) % self.swept[-1]
-        side += (self.curve[apexes].conj() * self.curve[bases]).imag / 2
-        return np.abs(2 * side - 1), np.abs(2 * ((apexes - bases) % _COUNT) / _COUNT - 1)
-
-    def apexes_from(self, bases: Integers, direction: complex = 0) -> Integers:
+    def apexes_from(self, bases: Integers) -> Integers:
         """The best apex for each base: far off, pointed, and with as much leaf on either side."""
-        apexes = (bases[:, None] + _OPPOSITE) % _COUNT
-        axes = self.curve[apexes] - self.curve[bases, None]
-        lengths = np.abs(axes) + 1e-9
-        longest, points = lengths.max(axis=1, keepdims=True), self.point[apexes]
-        uneven_area, uneven_edge = self.unevenness(bases[:, None], apexes)
-        # A narrow leaf bends, and then its chord no longer halves it.
-        breadth = np.minimum(1, 2 / longest**2)
-        fitness = (
-            3.0 * lengths / longest
-            - breadth * (uneven_area + 4 * uneven_area**2)
-            - (0.7 * uneven_edge + 6 * uneven_edge**2)
-            + 0.5 * np.minimum(np.maximum(points, 0), 1.8) * self.plainness
-            + 0.35 * np.minimum(np.maximum(-points, 0), 1.5) * breadth
-            + 0.5 * (axes * np.conj(direction)).real / lengths
-        )
-        # On a rounded end the top is flat, and its middle is steadier than its highest point.
-        steps = np.arange(len(_OPPOSITE))
-        near = np.abs(steps - np.argmax(fitness, axis=1)[:, None]) <= 10
-        weights = np.exp((fitness - fitness.max(axis=1, keepdims=True)) / 0.06) * near
-        middle = np.rint(weights @ steps / weights.sum(axis=1)).astype(np.intp)
-        best: Integers = apexes[np.arange(len(bases)), middle]
-        return best
+        return np.array([self.blade.apex_from(base) for base in bases])
 
     def apex_along(self, petiole: Stalk) -> int:
         """The apex's index in the full outline, which starts where the petiole was cut."""
-        return self.snap(self.apexes_from(np.array([0]), petiole.direction)[0])
+        return self.snap(self.blade.apex_from(0, petiole.direction))
 
     def snap(self, coarse: int) -> int:
         """The index in the full outline of the tip or notch at a coarse index."""
-        offsets = np.arange(-8, 9)
+        reach, span = 8, 6
+        offsets = np.arange(-reach - span, reach + span + 1)
         near = (coarse * _COARSE + offsets) % OUTLINE_POINTS
-        pull = turning(self.fine, 6)[near] * np.sign(self.point[coarse]) - 0.006 * offsets**2
-        return int(near[np.argmax(pull)])
+        pull = turning(self.fine[near], span) * np.sign(self.point[coarse]) - 0.006 * offsets**2
+        return int(near[span + pull[span:-span].argmax()])
 
 
 class _Choice:
@@ -230,7 +203,7 @@ class _Choice:
         bases, apexes = self.bases, self.apexes
         axes = self.curve[apexes] - self.curve[bases]
         lengths = np.abs(axes)
-        uneven_area, uneven_edge = self.shape.unevenness(bases, apexes)
+        uneven_area, uneven_edge = np.array([*map(self.shape.blade.unevenness, bases, apexes)]).T
         slenderness = _at_start(bases) * (self.stalk.slenderness if self.stalk else 0.0)
         signs = {
             "stalk": slenderness,

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from leafkey.core.arrays import Floats, Mask
+from leafkey.native.vision import above
 from leafkey.vision.leaf import Flaw
-from leafkey.vision.masks import above, as_mask, square
+from leafkey.vision.masks import as_mask, square
 from leafkey.vision.segmentation.finder import LeafMap
 
 # Lengths and areas are pixels of the finder's map, and odds are its log odds.
@@ -53,11 +54,11 @@ class Location:
 
 def locate_all(found: LeafMap) -> list[Location]:
     """Each leaf, starting with the largest and surest near the middle."""
-    peak = cv2.minMaxLoc(cv2.blur(found.leaf, (3, 3)))[1]
+    peak = _peak(found.leaf)
     if peak < _FAINTEST_PEAK and foliage_share(found) < SOME_FOLIAGE:
         return []
     # Doubt that a thing is a leaf lowers all its odds alike, and they still show its shape.
-    lift = max(0, _SURE_ODDS - peak)
+    lift = _SURE_ODDS - peak
     found = replace(found, leaf=found.leaf + lift) if lift else found
     leaves = above(found.leaf, 0)
     rows, columns = leaves.shape
@@ -73,6 +74,14 @@ def locate_all(found: LeafMap) -> list[Location]:
         order = np.argsort(-scores)[: min(np.count_nonzero(scores), _MOST_LEAVES)]
     reaches = (as_mask(labels == label) for label in order)
     return [one for reach in reaches if (one := _location(found, leaves & reach, reach, lift))]
+
+
+def _peak(odds: Floats) -> float:
+    """The highest mean of 3 x 3 log odds, or `_SURE_ODDS` if that is lower."""
+    y, x = divmod(int(odds.argmax()), odds.shape[1])
+    if odds[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2].min() > _SURE_ODDS:
+        return _SURE_ODDS
+    return min(_SURE_ODDS, cv2.minMaxLoc(cv2.blur(odds, (3, 3)))[1])
 
 
 def foliage_share(found: LeafMap) -> float:

@@ -80,7 +80,7 @@ def refine(crop: Picture, cells: Picture, leaf: Mask, stalks: Mask) -> Mask:
     clear = cv2.bitwise_not(cv2.dilate(anything, disc(3)))
     ground_weight = cv2.addWeighted(clear, 0.9, ~anything, 0.1, 0)
     # A faint streak is more often a shadow than a stalk, so lean towards the blade's own colour.
-    blade = (*cv2.mean(cells, leaf)[:3], cv2.countNonZero(leaf) > 0)
+    blade = (*cv2.mean(cells[::2], leaf[::2])[:3], cv2.countNonZero(leaf[::2]) > 0)
     prior = [_BLADE_PRIOR * part for part in blade]
     return native.cover(crop, cells, trimap, (leaf_weight, ground_weight), prior)
 

@@ -5,21 +5,28 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from leafkey.core.arrays import Integers, Mask, Points
+from leafkey.core.arrays import Mask, Points
 from leafkey.core.errors import NoLeafError
 from leafkey.core.language import _
 from leafkey.native import vision as native
-from leafkey.vision.curves import Curve, as_curve
+from leafkey.native.pieces import Pieces
+from leafkey.vision.curves import Curve, area, as_curve, perimeter
 
 MAX_EDGE_PIXELS = 60_000
 """Three times the most finely divided real leaf. Longer edges are noise."""
 _MOST_PIECES = 60
 _WIDEST_BRIDGE = 0.06
+"""As a share of the crop's longer side. A smaller piece is a speck, and is not joined."""
 _SMALLEST_HOLE = 0.001
+"""As a share of the leaf's area."""
+_SMALLEST_LEAF = 100
+"""In pixels of area."""
 
 
 @dataclass(frozen=True, eq=False)
 class Silhouette:
+    """The outer edge of a leaf with its petiole, and its holes, in pixels of the crop."""
+
     edge: Curve
     holes: tuple[Points, ...]
     thickness: float
@@ -27,49 +34,50 @@ class Silhouette:
 
 
 def trace_silhouette(cover: Mask) -> Silhouette:
-    outers, holes = _rings(cover)
-    if len(outers) > 1 and _bridge(cover, outers):
-        outers, holes = _rings(cover)
-    if not outers or cv2.contourArea(outers[0]) < 100:
+    """The largest piece of a matte, into which lost stalks are first drawn back."""
+    pieces = Pieces(cover)
+    edges = _outer_edges(cover, pieces)
+    if len(edges) > 1 and _bridge(cover, edges):
+        edges = _outer_edges(cover, pieces := Pieces(cover))
+    edge = as_curve(edges[0])
+    surface = area(edge)
+    # A hole counts with half the pixels of its rim, so that a slit between leaflets does too.
+    rimmed = pieces.area + (pieces.right - pieces.left) + (pieces.bottom - pieces.top)
+    large = (pieces.is_hole & (rimmed > _SMALLEST_HOLE * surface)).nonzero()[0]
+    rims = (_trace(cover, pieces.top_end[at], pieces.top[at]) for at in large)
+    holes = (rim for rim in rims if cv2.pointPolygonTest(edges[0], rim[0].tolist(), False) >= 0)
+    return Silhouette(edge, tuple(holes), _thickness(cover, surface / perimeter(edge)))
+
+
+def _outer_edges(cover: Mask, pieces: Pieces) -> list[Points]:
+    """The edge of the largest piece, and of each other that is no speck, largest first."""
+    areas = pieces.area * pieces.is_solid
+    main, *others = np.argsort(-areas)[: min(np.count_nonzero(areas), _MOST_PIECES) or 1]
+    if areas[main] < _SMALLEST_LEAF:
         raise NoLeafError(_("no leaf found; lay one leaf flat on plain paper"))
-    main = outers[0]
-    x, y = main[np.argmin(main[:, 0])].tolist()
-    edge = native.trace(cover, x, y, MAX_EDGE_PIXELS)
-    if edge is None:
+    extents = np.maximum(pieces.right - pieces.left, pieces.bottom - pieces.top) - 1
+    kept = [main, *(at for at in others if extents[at] > _WIDEST_BRIDGE * max(cover.shape))]
+    return [_trace(cover, pieces.left[at], pieces.left_row[at]) for at in kept]
+
+
+def _trace(cover: Mask, x: int, y: int) -> Points:
+    if (edge := native.trace(cover, x, y, MAX_EDGE_PIXELS)) is None:
         raise NoLeafError(_("the outline is too ragged for a leaf; lay one leaf on plain paper"))
-
-    least = _SMALLEST_HOLE * cv2.contourArea(main)
-    inner = tuple(
-        hole.astype(np.float32)
-        for hole in holes
-        if cv2.contourArea(hole) > least
-        and cv2.pointPolygonTest(main, hole[0].tolist(), False) >= 0
-    )
-    return Silhouette(as_curve(edge), inner, _thickness(cover, main))
+    return edge
 
 
-def _thickness(cover: Mask, ring: Integers) -> float:
+def _thickness(cover: Mask, mean_depth: float) -> float:
     """By a distance transform, on a grid that is coarser the broader the leaf is."""
-    step = max(3, int(cv2.contourArea(ring) / cv2.arcLength(ring, True) / 5))
+    step = max(3, int(mean_depth / 5))
     coarse = (cover[::step, ::step] > 127).view(np.uint8)
     framed = cv2.copyMakeBorder(coarse, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     return 2 * step * float(cv2.distanceTransform(framed, cv2.DIST_L2, 3).max())
 
 
-def _rings(cover: Mask) -> tuple[list[Integers], list[Integers]]:
-    """The outer edges in whole pixels, largest first, and the holes."""
-    _, solid = cv2.threshold(cover, 127, 1, cv2.THRESH_BINARY)
-    rings, links = cv2.findContours(solid, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    outers = [ring[:, 0] for at, ring in enumerate(rings) if links[0, at, 3] < 0]
-    holes = [ring[:, 0] for at, ring in enumerate(rings) if links[0, at, 3] >= 0]
-    return sorted(outers, key=cv2.contourArea, reverse=True), holes
-
-
-def _bridge(cover: Mask, pieces: list[Integers]) -> bool:
-    """Draw back the pale stalks whose loss has left leaflets or a petiole adrift."""
+def _bridge(cover: Mask, edges: list[Points]) -> bool:
+    """Draws back the pale stalks whose loss has left leaflets or a petiole adrift."""
     reach = _WIDEST_BRIDGE * max(cover.shape)
-    joined = [pieces[0]]
-    adrift = [piece for piece in pieces[1:_MOST_PIECES] if _extent(piece) > reach]
+    joined, adrift = edges[:1], edges[1:]
     links = [(np.inf, np.zeros(2), np.zeros(2))] * len(adrift)
     while adrift:
         links = [
@@ -80,16 +88,12 @@ def _bridge(cover: Mask, pieces: list[Integers]) -> bool:
         gap, start, end = links.pop(nearest)
         if gap > reach:
             break
-        cv2.line(cover, [*map(int, start)], [*map(int, end)], (255,), 2)
+        cv2.line(cover, [*map(round, start.tolist())], [*map(round, end.tolist())], (255,), 2)
         joined.append(adrift.pop(nearest))
     return len(joined) > 1
 
 
-def _extent(piece: Integers) -> int:
-    return max(cv2.boundingRect(piece)[2:]) - 1
-
-
-def _nearest_points(one: Integers, other: Integers, reach: float) -> tuple[float, Points, Points]:
+def _nearest_points(one: Points, other: Points, reach: float) -> tuple[float, Points, Points]:
     for _round in range(2):
         left, top, across, down = cv2.boundingRect(np.ascontiguousarray(other))
         close = np.abs(2 * (one[:, 0] - left) - (across - 1)) <= across - 1 + 2 * reach

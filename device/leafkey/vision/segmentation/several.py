@@ -6,8 +6,10 @@ import cv2
 import numpy as np
 
 from leafkey.core.arrays import Mask, Picture
+from leafkey.native.pieces import Pieces
+from leafkey.native.vision import above
 from leafkey.vision.leaf import Flaw
-from leafkey.vision.masks import above, components, disc, grown
+from leafkey.vision.masks import disc, grown
 from leafkey.vision.segmentation.cells import Cells
 from leafkey.vision.segmentation.ground import opponent_colours
 from leafkey.vision.segmentation.locate import Location, parted
@@ -33,7 +35,7 @@ def _main_piece(picture: Picture, location: Location, cells: Cells) -> Mask | No
         return above(cells.crop.cells_of(mask, picture), 0)
 
     pieces: Mask = cells.leaf | cells.stalks
-    is_one_piece = components(pieces)[0] <= 2
+    is_one_piece = _count(pieces) <= 1
     if is_one_piece and location.main_body is None:
         return None
     own = cells.leaf & in_cells(location.mask)
@@ -58,14 +60,18 @@ def _main_piece(picture: Picture, location: Location, cells: Cells) -> Mask | No
     return in_cells(location.main_body)
 
 
+def _count(mask: Mask) -> int:
+    return int(np.count_nonzero(Pieces(mask).is_solid))
+
+
 def _are_whole_leaves(location: Location, cells: Cells, main: Mask, blades: Mask) -> bool:
     """Whether pieces that lie a little apart are leaves, and not leaflets with lost stalks."""
     own = cv2.min(main, blades)
-    # A compound leaf has three blades or more, and the ground is a component too.
-    if components(own)[0] > 3:
+    # A compound leaf has three blades or more.
+    if _count(own) > 2:
         return False
     least = _CROWDED_ON_PAPER if cells.on_plain_ground else _CROWDED_ELSEWHERE
-    if location.several > least or components(blades)[0] <= 3:
+    if location.several > least or _count(blades) <= 2:
         return True
     colours = opponent_colours(cells.colours)
     hues = np.subtract(cv2.mean(colours, own), cv2.mean(colours, cv2.subtract(blades, main)))[1:3]
