@@ -26,10 +26,10 @@ from leafkey.vision.segmentation.petiole import find_stalk
 from leafkey.vision.segmentation.segment import find_leaf
 
 _SIDE = 600
-"""Of the redrawn blade, in pixels: about the size at which pictures are traced."""
+"""The side of the redrawn blade in pixels, which is about the size at which pictures are traced."""
 _BORDER = 12
 _LEAST_LENGTH = 4
-"""Of a petiole that is trusted to show the base, in its own widths."""
+"""The least length of a petiole that is trusted to show the base, in its own widths."""
 _THINNEST = 0.028
 """The least width that a petiole counts as having, over the root of the blade's area."""
 
@@ -86,10 +86,10 @@ def _petiole_size(leaf: Leaf) -> tuple[float, float]:
 SEED = 0
 FITTED = ("plantleaves", "swedish", "leafsnap-small", "more-trees")
 HELD_OUT = ("plantleaves", "kew100", "leafsnap-field", "leafsnap-more", "coloured-paper")
-"""Of plantleaves, the rows that have a fold are held out and the others fitted."""
+"""The collections that test the fit. Of plantleaves, the rows without a fold are fitted to."""
 PER_SPECIES, PER_PALMATE_SPECIES = 12, 36
 LONGEST_STUB = 3
-"""In petiole widths."""
+"""The longest stub that is left on a cut leaf, in petiole widths."""
 RIGHT_BASE = 0.1
 """The greatest error of a base that counts as found, in blade lengths."""
 RIDGE = 5

@@ -27,7 +27,7 @@ from models.training_sets import Training, for_deep
 
 _WEIGHTS = (0.0, 0.2, 0.35, 0.5, 0.65)
 _LEAST_GAIN = 0.01
-"""In top-1. Less is chance, and is not worth the wait for the network."""
+"""The least gain in top-1 that is more than chance, and worth the wait for the network."""
 _UNKNOWN_STRIDE = 4
 """One leaf in so many of the unknown species is tried, since the network is slow."""
 

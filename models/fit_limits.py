@@ -29,22 +29,22 @@ from leafkey.vision.leaf import DOUBTFUL_OUTLINE, Flaw
 from models.held_out import HeldOut, runs
 
 WRONG_AMONG_NAMED = 0.045
-"""Of the names that are given to the flora's own species."""
+"""The share of names that may be wrong, among those given to the flora's own species."""
 UNKNOWN_NAMED = 0.05
-"""Of the leaves of other species: alone, with a site's list, and in threes and fives."""
+"""The share of other species' leaves that may be named: alone, with a list, or several at once."""
 KEYED_WRONG_AMONG_NAMED, KEYED_UNKNOWN_NAMED = 0.06, 0.2
 """The same two after a simulated beginner's answers, for trees that even the table lacks.
 
 Such trees are rare, and a rate of 0.1 for them would leave every pine and spruce without a name.
 """
 WRONG_GENUS = 0.04
-"""Of the leaves of a genus that the flora has, and of those of one that it has never seen."""
+"""The share of leaves that may get a wrong genus, whether or not the flora has their own."""
 BROADLEAF_AS_CONIFER = 0.001
 UNLIKE_ITS_GENUS, UNLIKE_ANY_TREE = 0.03, 0.1
 """Shares that fall under the least likeness: of right genera, and for a conifer, of all leaves."""
 
 _RIVAL_COSTS = (1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 9.0)
-"""From 1 up, so that an answer is always likelier than not."""
+"""The costs that are tried. They start at 1, so that an answer is always likelier than not."""
 _STRANGER_COSTS = np.geomspace(1, 300, 120).tolist()
 _SHARES = np.linspace(0.05, 0.95, 10).tolist()
 
@@ -61,7 +61,7 @@ class Step(NamedTuple):
 
 
 Trials = dict[str, list[tuple[str, list[Step]]]]
-"""By the sort of trial: each tree's label, and its proposals in turn. The first safe one counts."""
+"""Each tree's label and its proposals in turn, by the sort of trial. The first safe one counts."""
 _NO_PROPOSAL = Step(0, 1, False)
 
 
@@ -176,7 +176,7 @@ def fit_costs(each: Iterable[Trials], weighing: Limits) -> Limits:
 
 
 class Costs(NamedTuple):
-    """Of a wrong answer, if the tree is another that has a name, and if it is not."""
+    """The cost of a wrong answer if the tree is another that has a name, and if it is not."""
 
     rival: float
     stranger: float

@@ -24,7 +24,7 @@ CREDITS = {
     "A. Marçal and R. Almeida da Silva, 2013.",
     "clef2013": "ImageCLEF 2013, from the Tela Botanica network.",
 }
-"""By the name of the collection's folder. `europe` is trained on them all."""
+"""Each collection's credit, by the name of its folder. `europe` is trained on them all."""
 _KEPT_FOR_TESTS = {"Betula nigra", "Zelkova serrata"}
 """These are among leafsnap-field's unknown species, which must be new to the flora."""
 _MOST_FOR_DEEP = 10

@@ -30,9 +30,9 @@ class Light:
     """How things cast shadows in one scene."""
 
     throw: tuple[float, float]
-    """As a share of the thing's size."""
+    """The shadow's offset, as a share of the size of what casts it."""
     softness: float
-    """In pixels."""
+    """The width of its soft edge, in pixels."""
     depth: Floats
     """The share of each colour that a shadow takes."""
 

@@ -44,6 +44,6 @@ class Chance(np.random.Generator):
         return cv2.resize(coarse, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
 
     def patches(self, shape: Sequence[int], cells: float, level: float, sharpness: float) -> Floats:
-        """From 0 to 1: where ragged noise rises above `level` deviations."""
+        """A plane from 0 to 1 that shows where ragged noise rises above `level` deviations."""
         noise = self.clouds(shape, cells) + np.float32(0.35) * self.clouds(shape, 3 * cells)
         return np.clip((noise - np.float32(level)) * np.float32(sharpness), 0, 1)

@@ -23,7 +23,7 @@ from leafkey.vision.segmentation.ground import fit_ground, leaf_and_stalks, oppo
 from leafkey.vision.segmentation.matte import CELL, refine
 
 HELD_OUT_FOLD = "0"
-"""Of plantleaves' photographs. Of its plain pictures, every fold is held out."""
+"""The fold of plantleaves' photographs that is held out. Its plain folds all are."""
 HELD_OUT_GROUNDS = ("forrest_ground_01", "wood_floor_deck")
 _BOXES = Path(__file__).with_name("photographs.csv")
 _SIDE = 320

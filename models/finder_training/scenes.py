@@ -79,7 +79,7 @@ class Composer:
         return canvas
 
     def _sheet_of_leaves(self, shape: Shape, rng: Chance) -> Canvas:
-        """As a herbarium or a scanner holds them: large, and close together."""
+        """Leaves as a herbarium or a scanner holds them: large, and close together."""
         canvas, frame = Canvas(grounds.paper(shape, rng)), np.array(shape[::-1])
         self._lay_leaves(canvas, frame / 2, 1.12 * frame, rng.pick((2, 2, 3, 4, 6, 9)), rng)
         if rng.odds(0.3):
@@ -321,7 +321,7 @@ def any_light(rng: Chance, sunny: bool = False) -> Light | None:
 
 
 def _photographed(picture: Picture, rng: Chance) -> Picture:
-    """With dappled shade, glare, uneven light and soft focus."""
+    """The picture with dappled shade, glare, uneven light and soft focus."""
     shape = picture.shape[:2]
     if rng.odds(0.22):
         shade = rng.patches(

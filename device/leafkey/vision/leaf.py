@@ -74,7 +74,7 @@ class Leaf:
 
     @cached_property
     def length(self) -> float:
-        """From base to apex, in pixels."""
+        """The distance from base to apex, in pixels."""
         return float(np.hypot(*(self.apex - self.base)))
 
     def upright(self) -> Points:

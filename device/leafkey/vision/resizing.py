@@ -55,5 +55,5 @@ def at_most(picture: Picture, side: float) -> Picture:
 
 
 def zoomed(size: tuple[int, int], zoom: float) -> tuple[int, int]:
-    """In whole pixels, and never fewer than one."""
+    """A size times `zoom`, in whole pixels, and never fewer than one."""
     return max(1, round(size[0] * zoom)), max(1, round(size[1] * zoom))

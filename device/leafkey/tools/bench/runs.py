@@ -11,7 +11,7 @@ from leafkey.tools.bench.figures import columns, figure
 FORMAT = 1
 MAX_BYTES = 1_000_000
 _LEAST_AMOUNT, _MOST_AMOUNT = 1e-30, 1e30
-"""In any unit. Between these, the ratio of two measures is finite."""
+"""The bounds of a measure in any unit, between which the ratio of two is finite."""
 
 Run: TypeAlias = Mapping[str, Any]
 """A report's JSON, flattened: each value by its dotted path."""

@@ -21,7 +21,7 @@ class Budget:
     clock: Clock = time.monotonic
 
     def rounds(self, most: int) -> Iterator[int]:
-        """At least one, and no more once another like the last would overrun."""
+        """The numbers of the rounds that fit: at least one, and none that would overrun."""
         started = before = self.clock()
         for number in range(most):
             yield number
