@@ -84,7 +84,7 @@ def resized(picture, megapixels):
 def fill(rig, data, photos, size):
     for number, row in enumerate(rows(data, "other-plants")[: 3 * size]):
         rig.library.teach(f"Arbor {number}", [read_picture(row["path"])])
-    rig.journal.start_survey("Kew", "Ana", "GB")
+    rig.journal.surveys.start("Kew", "Ana", "GB")
     answers = map(rig.library.recogniser.identify, photos)
     models = [save(rig.journal, *pair, position=KEW) for pair in zip(answers, zip(photos))]  # noqa: B905
     copies = [

@@ -60,7 +60,7 @@ def zip_of(entries):
 
 @pytest.fixture
 def backup(journal):
-    journal.start_survey("Kew", "Zoé", "GB")
+    journal.surveys.start("Kew", "Zoé", "GB")
     save(journal, pictures=[picture(1), picture(2)], position=KEW, species="Érable", note="a\nb")
     save(journal, UNSURE, time_trusted=False)
     save(journal, pictures=[])
@@ -102,10 +102,10 @@ def test_the_devices_later_verdicts_and_notes_stand(backup, journal):
 
 def test_what_the_owner_removed_stays_removed(backup, journal):
     journal.edit(1, lambda find: replace(find.unreviewed(), note="", position=None))
-    journal.end_survey()
+    journal.surveys.end()
     before = contents(journal)
     restore(journal, backup)
-    assert contents(journal) == before and journal.survey is None
+    assert contents(journal) == before and journal.surveys.current is None
 
 
 @pytest.mark.parametrize("deleted", [False, True])
@@ -123,7 +123,7 @@ def test_the_own_names_and_the_open_survey_are_carried(backup, journal, other_jo
     (other_journal.folder / "names.txt").write_text("Shorea robusta")
     restore(other_journal, back_up(journal))
     assert own_names(other_journal.folder) == ("Shorea robusta", "Acer sikkimense")
-    assert other_journal.survey == journal.survey
+    assert other_journal.surveys.current == journal.surveys.current
 
 
 def test_a_backup_without_finds_holds_nothing_of_them(backup, journal, tmp_path):

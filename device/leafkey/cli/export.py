@@ -75,8 +75,8 @@ def command(
 
 
 def _known_survey(journal: Journal, typed: str) -> str:
-    if name := journal.survey_named(typed):
+    if name := journal.surveys.named(typed):
         return name
-    names = ", ".join(repr(survey.name) for survey, _ in journal.surveys())
+    names = ", ".join(repr(survey.name) for survey, _ in journal.surveys.with_counts())
     remedy = f"choose from {names}" if names else "leave out --survey"
     raise JournalError(f"no find is in a survey called {typed!r}; {remedy}")

@@ -14,7 +14,7 @@ from leafkey.core.language import _
 from leafkey.storage.checksums import encoded
 from leafkey.storage.journal import Journal, JournalError, Selection, Survey, Verdict, rows
 from leafkey.storage.journal.find import first_few
-from leafkey.storage.journal.journal import SURVEY_FILE
+from leafkey.storage.journal.surveys import SURVEY_FILE
 from leafkey.storage.library import FloraLibrary
 from leafkey.storage.streaming import Entry, read_if_present, write_output, zipped
 
@@ -115,7 +115,7 @@ def _damaged_finds(journal: Journal) -> Iterator[str]:
     ):
         if numbers:
             yield fault.format(numbers=first_few(map(str, numbers)))
-    yield from filter(None, [journal.survey_notice])
+    yield from filter(None, [journal.surveys.notice])
 
 
 def _sizes(journal: Journal | None, library: FloraLibrary) -> Iterator[tuple[str, int]]:
@@ -129,7 +129,7 @@ def _sizes(journal: Journal | None, library: FloraLibrary) -> Iterator[tuple[str
 def _entries(journal: Journal | None, library: FloraLibrary) -> Iterator[Entry]:
     """The files of a backup. Its manifest counts them, since damage to a zip can hide some."""
     yield FINDS, _lines(journal)
-    yield SURVEY_FILE, [encoded((journal and journal.survey) or Survey(""))]
+    yield SURVEY_FILE, [encoded((journal and journal.surveys.current) or Survey(""))]
     files = 2
     for name, path in _files(journal, library):
         if content := read_if_present(path):

@@ -95,7 +95,9 @@ def reader_of(kind: Any) -> Callable[[Any], Any]:
         return read_fields
     if kind is int:
         return lambda value: int(bounded(value))
-    return {str: printable, float: bounded, datetime: datetime.fromisoformat}.get(kind, kind)
+    if kind is float:
+        return bounded
+    return {str: printable, datetime: datetime.fromisoformat}.get(kind, kind)
 
 
 def bounded(value: float, limit: float = 1e15) -> float:

@@ -22,7 +22,8 @@ from leafkey.storage.backup import (
 from leafkey.storage.checksums import MALFORMED, decoded
 from leafkey.storage.journal import Survey, rows
 from leafkey.storage.journal.find import MAX_NAME, MAX_NOTE, Find, JournalError, first_few
-from leafkey.storage.journal.journal import SURVEY_FILE, Journal, MergedFinds
+from leafkey.storage.journal.journal import Journal, MergedFinds
+from leafkey.storage.journal.surveys import SURVEY_FILE
 from leafkey.storage.library import FloraLibrary
 from leafkey.storage.library.merging import Incoming
 
@@ -83,7 +84,7 @@ def restore(journal: Journal | None, library: FloraLibrary, backup: Path | IO[by
             for batch in _batches(archive):
                 journal.merge([(taught.translate(f), jpegs) for f, jpegs in batch], highest, done)
             done.already_there = len(numbers) - done.added
-            journal.restore_survey(survey)
+            journal.surveys.restore(survey)
     return done
 
 

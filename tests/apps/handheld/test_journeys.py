@@ -178,7 +178,7 @@ def test_a_taught_species_says_that_it_was_measured_and_leads_to_its_look_alikes
 
 
 def test_a_survey_can_be_started_ended_and_taken_up_again(rig):
-    rig.journal.start_survey("Parc de la Tête d'Or", "Ana", "FR")
+    rig.journal.surveys.start("Parc de la Tête d'Or", "Ana", "FR")
     rig.walk(("", "Parc de la Tête d'Or"), ("ok,ok", "Saved"))
     for entry, recorder in [
         ("Start a survey", "Someone else"),
@@ -290,7 +290,7 @@ def test_exporting_to_a_stick(rig, tmp_path):
 
 def test_one_survey_is_exported_with_word_of_what_has_no_position(rig, tmp_path):
     rig.press("ok,ok")
-    rig.journal.start_survey("Park")
+    rig.journal.surveys.start("Park")
     rig.context.locator.fix, rig.host.stick = None, tmp_path
     rig.press("ok,ok")
     rig.open("Export to USB stick")

@@ -122,7 +122,7 @@ def shipped_card(rig, patch):
 
 
 def surveys(rig, patch):
-    rig.journal.start_survey("Stadtpark", "Ana")
+    rig.journal.surveys.start("Stadtpark", "Ana")
     rig.press("down,up,up,ok,ok,ok,ok,ok,down,up,up,ok,down,ok")
 
 

@@ -111,9 +111,9 @@ def test_a_position_is_added_and_a_bad_one_keeps_what_was_typed(owner, journal):
 
 
 def test_a_card_keeps_a_doubt_a_tag_and_a_diameter_and_starts_no_second_survey(owner, journal):
-    journal.start_survey("Spring walk")
+    journal.surveys.start("Spring walk")
     save(journal)
-    journal.end_survey()
+    journal.surveys.end()
     typed = {"species": "Quercus petraea?", "tag": "0412", "survey": "spring WALK"}
     find = save(journal)
     assert "centimetres" in press(owner, find, "save", diameter="big").text

@@ -36,7 +36,7 @@ def finds(journal, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("TZ", "EET-2")
         time.tzset()
-        journal.start_survey("Kew & <Richmond>", "Zoé Martin", "GB")
+        journal.surveys.start("Kew & <Richmond>", "Zoé Martin", "GB")
         saved = (
             save(
                 journal, pictures=[picture(1), picture(2)], position=KEW, species="Quercus petraea"
@@ -361,7 +361,7 @@ def test_only_a_listed_name_is_passed_as_a_scientific_one(name, expected):
 )
 def test_a_survey_or_some_days_are_exported_alone(journal, tmp_path, flags, numbers):
     save(journal)
-    journal.start_survey("The Park")
+    journal.surveys.start("The Park")
     for day in (11, 21):
         save(journal, time=NOON.replace(day=day))
     result = run(journal, "csv", tmp_path / "finds.csv", *flags)

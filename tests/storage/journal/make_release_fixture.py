@@ -34,7 +34,7 @@ def main(folder):
     lesson = library.teach("Arbor pinta", leaves("Acer platanoides", 3), "Érable dessiné")
     library.set_site_species(["Arbor pinta", "Quercus petraea"])
     with Journal(folder / "data") as journal:
-        journal.start_survey("Kew", "Zoé", "GB")
+        journal.surveys.start("Kew", "Zoé", "GB")
         oak = leaves("Quercus petraea", 2)
         save(journal, pictures=oak, position=KEW, species="Quercus petraea", note="By the gate")
         save(journal, UNSURE, leaves("Ilex aquifolium", 1), time_trusted=False, kiosk=True)

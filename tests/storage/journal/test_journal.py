@@ -134,21 +134,25 @@ def test_the_first_word_of_a_taught_name_is_no_genus(journal, genus, species_id)
 
 def test_finds_join_the_survey_that_is_open(journal):
     save(journal)
-    park = journal.start_survey(" Parc  de Sceaux", "Zoé Martin", "france")
-    assert Journal(journal.folder).survey == park == Survey("Parc de Sceaux", "Zoé Martin", "FR")
+    park = journal.surveys.start(" Parc  de Sceaux", "Zoé Martin", "france")
+    assert (
+        Journal(journal.folder).surveys.current
+        == park
+        == Survey("Parc de Sceaux", "Zoé Martin", "FR")
+    )
     assert (save(journal).survey, save(journal).recorder) == (park.name, park.recorder)
-    journal.end_survey()
-    assert journal.survey is None and save(journal).survey == ""
+    journal.surveys.end()
+    assert journal.surveys.current is None and save(journal).survey == ""
     assert journal.assign(Selection(survey=""), Survey("Kew", "Ann")) == 2
-    assert dict(journal.surveys()) == {park: 2, Survey("Kew", "Ann"): 2}
-    assert journal.recorders() == ["Ann", "Zoé Martin"]
+    assert dict(journal.surveys.with_counts()) == {park: 2, Survey("Kew", "Ann"): 2}
+    assert journal.surveys.recorders() == ["Ann", "Zoé Martin"]
 
 
 @pytest.mark.parametrize(("typed", "cause"), [([" "], "no name"), (["Kew", "", "UK"], "GB")])
 def test_a_bad_survey_is_refused(journal, typed, cause):
     with pytest.raises(JournalError, match=cause):
-        journal.start_survey(*typed)
-    assert journal.survey is None
+        journal.surveys.start(*typed)
+    assert journal.surveys.current is None
 
 
 @pytest.mark.parametrize(
@@ -170,7 +174,7 @@ def test_a_bad_survey_is_refused(journal, typed, cause):
 )
 def test_a_selection(journal, selection, numbers):
     save(journal, note="Un chêne, creux")
-    journal.start_survey("Kew")
+    journal.surveys.start("Kew")
     save(journal, time=NOON.replace(day=11), species="Fagus sylvatica")
     journal.reject(save(journal, time=NOON.replace(day=21)).id)
     assert [find.id for find in journal.finds(selection)] == numbers
@@ -234,17 +238,17 @@ def test_threads_and_a_second_connection_lose_nothing(journal):
 
 
 def test_a_survey_typed_in_another_case_is_the_open_one(journal):
-    journal.start_survey("Spring walk")
-    assert journal.start_survey("spring walk").name == "Spring walk"
+    journal.surveys.start("Spring walk")
+    assert journal.surveys.start("spring walk").name == "Spring walk"
 
 
 def test_a_damaged_record_of_the_survey_does_not_end_it(journal):
-    survey = journal.start_survey("Spring walk", "Ann")
+    survey = journal.surveys.start("Spring walk", "Ann")
     save(journal)
     record = journal.folder / "survey.json"
     record.write_bytes(record.read_bytes().replace(b"Spring", b"Sprinf"))
     assert save(journal).survey == survey.name and "survey" in journal.notice
-    assert journal.start_survey("Spring walk", "Ann") == survey and not journal.notice
+    assert journal.surveys.start("Spring walk", "Ann") == survey and not journal.notice
 
 
 def test_what_is_deleted_or_emptied_is_in_no_file(journal):

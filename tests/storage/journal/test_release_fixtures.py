@@ -39,7 +39,7 @@ def test_an_earlier_releases_finds_and_lessons_are_in_use(release, source, tmp_p
         assert corrected.name == "Arbor picta" and not damage(journal, FloraLibrary(data))
         if release >= "1.2":
             assert {name: getattr(oak, name) for name in DETAILS} == DETAILS
-            assert unsure.from_kiosk and journal.survey.recorder == "Zoé"
+            assert unsure.from_kiosk and journal.surveys.current.recorder == "Zoé"
         assert (save(journal).id, journal.usage().confirmed, journal.notice) == (5, 2, "")
         assert len(list(Export(journal).write_everything(tmp_path).rglob("*.jpg"))) == 4
 

@@ -84,7 +84,7 @@ class DeviceMonitor:
             return Reading(
                 Health(), (_("cannot check the device: {error}").format(error=repr(error)),)
             )
-        return Reading(health, tuple(filter(None, warnings)), self._journal.survey)
+        return Reading(health, tuple(filter(None, warnings)), self._journal.surveys.current)
 
     def _flora_notice(self) -> str:
         try:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from leafkey.botany.published_names import Taxa, Taxon
 from leafkey.core.language import _
-from leafkey.storage.exports.formats.fields import BEYOND_LATIN_1, description, photo_names
+from leafkey.storage.exports.fields import BEYOND_LATIN_1, description, photo_names
 from leafkey.storage.journal import Find, Journal, Selection
 from leafkey.storage.journal.find import first_few
 from leafkey.storage.journal.selection import EVERYTHING

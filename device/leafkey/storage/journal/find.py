@@ -41,17 +41,6 @@ class Verdict(StrEnum):
     """The user said that the device was wrong, and gave no name."""
 
 
-@dataclass(frozen=True)
-class Survey:
-    """The name, recorder and country that each find is given while a survey is open."""
-
-    name: str
-    """The survey's name. In the file of the open survey, it is empty once that has been ended."""
-    recorder: str = ""
-    country: str = ""
-    """The country's two-letter code in ISO 3166-1."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Find:
     """One journal entry: a tree, when and where it was found, and what it was named.

@@ -23,13 +23,11 @@ from leafkey.storage.journal.find import (
     MAX_PHOTOS,
     Find,
     JournalError,
-    Survey,
-    country_code,
-    tidy_name,
     tidy_note,
 )
 from leafkey.storage.journal.photos import Photos, as_jpeg, drop_oldest
 from leafkey.storage.journal.selection import EVERYTHING, Selection
+from leafkey.storage.journal.surveys import Survey, Surveys
 from leafkey.storage.species_names import NAMES_FILE, Names
 
 if TYPE_CHECKING:
@@ -37,7 +35,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-SURVEY_FILE = "survey.json"
 _PAGE = 200
 _HIGHEST_KEPT_NUMBER = 10**9
 _CHECKSUM_SECONDS = 3.0
@@ -85,10 +82,10 @@ class Journal:
     ) -> None:
         self.folder = data_folder
         self._quota_bytes = quota_bytes
-        self._survey_file = RecordFile(data_folder / SURVEY_FILE, Survey(""))
         self._names = RecordFile(data_folder / NAMES_FILE, Names())
         self._photos = Photos(data_folder / "photos")
         self._database = Database(data_folder, self._photos, read_only=read_only)
+        self.surveys = Surveys(data_folder, self._database)
         with suppress(LeafkeyError):
             self._database.write(self._checksum_older)
         self._settle()
@@ -111,66 +108,13 @@ class Journal:
         except LeafkeyError as error:
             return str(error)
         if not (rescue := self._database.rescue):
-            return self.survey_notice
+            return self.surveys.notice
         notice = _("The journal was damaged and is kept as {file}. Finds rescued: {count}.")
         notice = notice.format(file=rescue.set_aside.name, count=rescue.finds)
         if not rescue.photos_alone:
             return notice
         lost = _("Finds with only their photos left: {count}. Restore a backup to mend them.")
         return f"{notice} {lost.format(count=rescue.photos_alone)}"
-
-    @property
-    def survey_notice(self) -> str:
-        """That the file of the open survey is damaged; empty if it is not."""
-        damaged = _("The record of the open survey is damaged; open the survey again.")
-        return damaged if self._survey_file.is_damaged else ""
-
-    @property
-    def survey(self) -> Survey | None:
-        """The open survey, which each new find joins. If that is damaged, the newest find's."""
-        survey = self._survey_file.read()
-        if self._survey_file.is_damaged:
-            with suppress(LeafkeyError, IndexError):
-                newest = self.recent(1)[0]
-                survey = Survey(newest.survey, newest.recorder, newest.country)
-        return survey if survey.name else None
-
-    def start_survey(self, name: str, recorder: str = "", country: str = "") -> Survey:
-        """Opens a survey, new or earlier, until it is ended or another is opened."""
-        if not (name := self.survey_named(name) or tidy_name(name)):
-            raise JournalError(_("the survey has no name; type one"))
-        survey = Survey(name, tidy_name(recorder), country_code(country))
-        self._survey_file.write(survey)
-        return survey
-
-    def end_survey(self) -> None:
-        """Closes the open survey, if there is one. Its finds stay in it."""
-        self._survey_file.write(Survey(""))
-
-    def restore_survey(self, survey: Survey) -> None:
-        """Opens a backup's survey, unless one has been opened or ended here."""
-        if self._survey_file.is_damaged or (survey.name and not self._survey_file.path.exists()):
-            self._survey_file.write(survey)
-
-    def surveys(self) -> list[tuple[Survey, int]]:
-        """Each survey that has finds, as its latest find has it, with their count. Newest first."""
-        query = """SELECT survey, recorder, country, count(*), max(sort_time) AS latest
-            FROM finds WHERE survey > '' GROUP BY survey ORDER BY latest DESC, id DESC"""
-        found = self._database.read(lambda connection: connection.execute(query).fetchall())
-        return [(Survey(*row[:3]), row[3]) for row in found]
-
-    def survey_named(self, typed: str) -> str:
-        """The name of the survey that differs from `typed` at most in case, or ""."""
-        names, typed = [survey.name for survey, _count in self.surveys()], tidy_name(typed)
-        names += [survey.name for survey in [self.survey] if survey]
-        alike = (name for name in names if name.casefold() == typed.casefold())
-        return typed if typed in names else next(alike, "")
-
-    def recorders(self) -> list[str]:
-        """Everyone who has recorded a find, the latest first."""
-        query = """SELECT recorder FROM finds WHERE recorder > ''
-            GROUP BY recorder ORDER BY max(sort_time) DESC, max(id) DESC"""
-        return self._database.read(lambda connection: [row[0] for row in connection.execute(query)])
 
     def save(
         self,
@@ -194,7 +138,7 @@ class Journal:
         if len(pictures) > MAX_PHOTOS:
             refusal = _("a find holds at most {count} leaves; start another")
             raise JournalError(refusal.format(count=MAX_PHOTOS))
-        survey, chance = self.survey or Survey(""), identification.genus_probability
+        survey, chance = self.surveys.current or Survey(""), identification.genus_probability
         names, measured = self._names.read(), identification.measurements
         measures = measured.to_json().items() if measured else ()
         find = Find(

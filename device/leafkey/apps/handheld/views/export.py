@@ -32,7 +32,7 @@ def export_menu(context: AppContext) -> Destination:
             (_("Confirmed only"), Icon.TICK, usage.confirmed, Selection(confirmed=True)),
             *(
                 (survey.name, Icon.FLAG, count, Selection(survey=survey.name))
-                for survey, count in context.journal.surveys()
+                for survey, count in context.journal.surveys.with_counts()
             ),
         ]
         return [

@@ -26,18 +26,18 @@ def survey_menu(context: AppContext) -> Destination:
     journal = context.journal
 
     def choices() -> list[Choice]:
-        current, earlier = journal.survey, journal.surveys()
+        current, earlier = journal.surveys.current, journal.surveys.with_counts()
         counts = {survey.name: count for survey, count in earlier}
         others = [survey for survey, count in earlier if not current or survey.name != current.name]
         surveys = [current, *others] if current else others
         recorders = [current.recorder] if current and current.recorder else []
-        recorders = list(dict.fromkeys([*recorders, *journal.recorders()]))
+        recorders = list(dict.fromkeys([*recorders, *journal.surveys.recorders()]))
         new = Survey(_new_name(context, surveys), country=surveys[0].country if surveys else "")
 
         start = partial(_choose_recorder, context, recorders)
         rows = [Choice(Row(_("Start a survey"), new.name, Icon.PLUS), partial(start, new))]
         if current:
-            end = partial(_change, context, journal.end_survey, _("Survey ended"))
+            end = partial(_change, context, journal.surveys.end, _("Survey ended"))
             rows.append(Choice(Row(_("End the survey"), current.name, Icon.CROSS), end))
         for survey in surveys:
             icon = Icon.TICK if survey is current else Icon.FLAG
@@ -61,7 +61,7 @@ def _choose_recorder(context: AppContext, recorders: list[str], survey: Survey) 
 
     def start(recorder: str) -> Destination:
         chosen = replace(survey, recorder=recorder)
-        work = partial(context.journal.start_survey, chosen.name, chosen.recorder, chosen.country)
+        work = partial(context.journal.surveys.start, chosen.name, chosen.recorder, chosen.country)
         return _change(
             context, work, _("New finds join the survey {survey}").format(survey=survey.name)
         )

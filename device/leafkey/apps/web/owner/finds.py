@@ -63,8 +63,8 @@ def index() -> str:
         pages=pages,
         older=finds[-1].id if finds and skipped + len(finds) < total else None,
         filters={name: _(label) for name, (label, _only) in _FILTERS.items()},
-        surveys=journal.surveys(),
-        open_survey=journal.survey,
+        surveys=journal.surveys.with_counts(),
+        open_survey=journal.surveys.current,
         suggestions=naming.suggestions(),
         **_for_cards(),
     )
@@ -94,7 +94,7 @@ def review(find_id: int) -> ResponseReturnValue:
     asked = Review.of_form(action, form, find)
     if survey := asked.typed.get("survey"):
         with suppress(LeafkeyError):  # The card then says what is wrong with it.
-            survey = device().journal.survey_named(survey) or survey
+            survey = device().journal.surveys.named(survey) or survey
             asked = replace(asked, typed={**asked.typed, "survey": survey})
     names = None
     if (species := asked.species) is not None and not (names := naming.known_names(species, find)):

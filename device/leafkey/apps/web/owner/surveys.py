@@ -36,8 +36,8 @@ def show() -> str:
     journal = device().journal
     return render_template(
         "owner/surveys.html",
-        open_survey=journal.survey,
-        surveys=journal.surveys(),
+        open_survey=journal.surveys.current,
+        surveys=journal.surveys.with_counts(),
         loose=journal.count(Selection(survey="")),
     )
 
@@ -45,7 +45,7 @@ def show() -> str:
 @blueprint.post("")
 def start() -> ResponseReturnValue:
     form = request.form
-    survey = device().journal.start_survey(
+    survey = device().journal.surveys.start(
         form["name"], form.get("recorder", ""), form.get("country", "")
     )
     return done(_("New finds join the survey {name}.").format(name=survey.name), url_for(".show"))
@@ -54,15 +54,15 @@ def start() -> ResponseReturnValue:
 @blueprint.post("/end")
 def end() -> ResponseReturnValue:
     journal, name = device().journal, request.form["name"]
-    if journal.survey and journal.survey.name == name:
-        journal.end_survey()
+    if journal.surveys.current and journal.surveys.current.name == name:
+        journal.surveys.end()
     return done(_("The survey {name} has ended.").format(name=name), url_for(".show"))
 
 
 @blueprint.post("/gather")
 def gather() -> ResponseReturnValue:
     journal, name = device().journal, request.form["name"]
-    if not (survey := journal.survey) or survey.name != name:
+    if not (survey := journal.surveys.current) or survey.name != name:
         raise BadRequest(_("the survey {name} is not open; open it again").format(name=name))
     journal.assign(replace(selection_from(request.form), survey=""), survey)
     message = _("Finds in the survey {name}: {count}.")

@@ -32,7 +32,7 @@ def show(heading: str = "", remarks: Sequence[str] = (), form: str = "") -> str:
         "owner/transfer.html",
         formats=FORMATS,
         licences=LICENCES,
-        surveys=device().journal.surveys(),
+        surveys=device().journal.surveys.with_counts(),
         most_bytes=MAX_BACKUP_BYTES,
         heading=heading,
         remarks=remarks,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from leafkey.core.language import ENGLISH, _, using
-from leafkey.storage.exports.formats import fields
+from leafkey.storage.exports import fields
 from leafkey.storage.exports.formats.eml import eml
 from leafkey.storage.exports.formats.spreadsheet import Cell, csv_lines
 from leafkey.storage.exports.records import Records

@@ -5,7 +5,7 @@ from datetime import date
 from uuid import UUID, uuid5
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from leafkey.storage.exports.formats.fields import country_name
+from leafkey.storage.exports.fields import country_name
 from leafkey.storage.exports.records import Licence, Records, Summary
 
 _EML = "eml://ecoinformatics.org/eml-2.1.1"

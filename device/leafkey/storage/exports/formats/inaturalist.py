@@ -11,7 +11,7 @@ from PIL.TiffImagePlugin import IFDRational
 
 from leafkey.core.language import _
 from leafkey.core.position import Position
-from leafkey.storage.exports.formats.fields import BEYOND_LATIN_1, description, vouched_name
+from leafkey.storage.exports.fields import BEYOND_LATIN_1, description, vouched_name
 from leafkey.storage.exports.formats.spreadsheet import Cell, csv_lines
 from leafkey.storage.exports.records import Records
 from leafkey.storage.journal.find import Find

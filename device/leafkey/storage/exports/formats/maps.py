@@ -7,7 +7,7 @@ from html import escape
 
 from leafkey.core.language import ENGLISH, _, using
 from leafkey.core.position import Position
-from leafkey.storage.exports.formats.fields import description
+from leafkey.storage.exports.fields import description
 from leafkey.storage.exports.formats.spreadsheet import COLUMNS, cells
 from leafkey.storage.exports.records import Records
 from leafkey.storage.journal.find import Find

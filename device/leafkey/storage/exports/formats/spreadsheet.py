@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import TypeAlias
 
 from leafkey.botany.published_names import Taxa
-from leafkey.storage.exports.formats.fields import answers, identifier, is_masked, photo_names
+from leafkey.storage.exports.fields import answers, identifier, is_masked, photo_names
 from leafkey.storage.exports.records import Records
 from leafkey.storage.journal.find import Find
 
