@@ -1,11 +1,9 @@
 """The figures of docs/finder.md: `python -m tests.benchmarks.finder DATA [REPORT...]`.
 
-The reports are real, composed, names and time. Times are CPU time on one thread, in decodes of an
-800 x 600 JPEG measured beside each picture.
+The reports are real, composed and names.
 """
 
 import sys
-import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -13,11 +11,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from leafkey import Recogniser, read_picture
+from leafkey import Recogniser
 from leafkey.learning.dataset import read_dataset
 from leafkey.learning.training.trainer import train
-from leafkey.vision.segmentation.finder import map_leaves
-from leafkey.vision.segmentation.segment import glimpse
 from models.finder_training.photos import HELD_OUT_FOLD
 from tests.accuracy import scene_measures as measures
 from tests.vision.composites import (
@@ -82,38 +78,8 @@ def names(data):
         )
 
 
-def seconds(function, *arguments):
-    started = time.process_time()
-    function(*arguments)
-    return time.process_time() - started
-
-
-def timings(data):
-    natural = [read_picture(one.path) for one in held_out(data, "leaf")]
-    cards = [scene.picture for scene in composites(data, "a card before foliage", len(natural))]
-    noise = np.random.default_rng(0).integers(0, 256, (6, 600, 800, 3), np.uint8)
-    jpegs = [cv2.imencode(".jpg", cv2.resize(leaf, (800, 600)))[1] for leaf in natural]
-    identify = Recogniser().identify
-    for name, function, pictures in (
-        ("the network alone", map_leaves, cards),
-        ("glimpse", glimpse, natural),
-        ("find_leaf on a card", measures.leaf_or_none, cards),
-        ("find_leaf on a natural ground", measures.leaf_or_none, natural),
-        ("an answer on a card", identify, cards),
-        ("an answer on a natural ground", identify, natural),
-        ("find_leaf on noise", measures.leaf_or_none, noise),
-    ):
-        pairs = [
-            (seconds(function, picture), seconds(cv2.imdecode, jpeg, cv2.IMREAD_COLOR))
-            for picture, jpeg in zip(pictures, jpegs, strict=False)
-        ]
-        times, decodes = np.array(pairs).T
-        ratios = times / np.median(decodes)
-        print(f"{name}: median {np.median(ratios):.1f} decodes, worst {ratios.max():.1f}")
-
-
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    reports = {"real": real, "composed": composed, "names": names, "time": timings}
+    reports = {"real": real, "composed": composed, "names": names}
     for report in sys.argv[2:] or reports:
         reports[report](Path(sys.argv[1]))

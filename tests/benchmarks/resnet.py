@@ -152,7 +152,7 @@ def memory(data):
     picture = min((data / "leafsnap-field").rglob("*.jpg"))
     for name in CONTENDERS:
         subprocess.run([sys.executable, "-m", __spec__.name, "--once", name, picture], check=True)
-    ours = sum((SHIPPED / name).stat().st_size for name in ("europe.flora", "finder.onnx.xz"))
+    ours = sum((SHIPPED / name).stat().st_size for name in ("europe.flora", "finder.npy.gz"))
     print(f"Flora and finder {ours / 1e6:.2f} MB; ResNet-18 {MODEL.stat().st_size / 1e6:.1f} MB")
 
 
