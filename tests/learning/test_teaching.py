@@ -117,7 +117,7 @@ def reopened_later(flora, tmp_path):
 
 
 def test_a_kept_leaf_that_is_no_longer_found_is_passed_over_but_kept(taught, tmp_path):
-    blank = replace(taught.kept[0], jpeg=cv2.imencode(".jpg", scenes.paper())[1].tobytes())
+    blank = taught.kept[0]._replace(jpeg=cv2.imencode(".jpg", scenes.paper())[1].tobytes())
     renewed = reopened_later(replace(taught, kept=(blank, *taught.kept[1:])), tmp_path)
     assert renewed.kept == (blank, *taught.kept[1:])
     assert first(renewed, *pictures("Robinia pseudoacacia", [9])) == "Robinia pseudoacacia"
@@ -181,7 +181,7 @@ def test_a_taught_species_that_the_shipped_flora_has_gained_merges_with_it(kew, 
     older = replace(
         taught,
         species=(*trained, replace(new, name=gained.name.lower())),
-        kept=(replace(taught.kept[0], species=gained.name.lower()),),
+        kept=(taught.kept[0]._replace(species=gained.name.lower()),),
     )
     save_flora(older, tmp_path / "older.flora")
     merged = load_flora(tmp_path / "older.flora")
@@ -198,7 +198,7 @@ def test_a_species_taught_under_a_common_name_does_not_merge_on_upgrade(kew, tau
     older = replace(
         taught,
         species=(*trained[:-1], replace(new, name=name)),
-        kept=(replace(taught.kept[0], species=name),),
+        kept=(taught.kept[0]._replace(species=name),),
     )
     save_flora(older, tmp_path / "older.flora")
     upgraded = load_flora(tmp_path / "older.flora")

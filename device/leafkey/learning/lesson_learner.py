@@ -116,7 +116,7 @@ class Learner:
         if not described.kept:
             raise LeafkeyError("no photo of the lesson shows a leaf")
         species = next((each for each in flora.species if each.name == name), None)
-        kept = [replace(leaf, species=name) for leaf in described.kept]
+        kept = [leaf._replace(species=name) for leaf in described.kept]
         return learn(flora, species or new_species(name), described.descriptions, kept)
 
     def _renamed(self, learnt: Learnt, wanted: Mapping[str, str]) -> Learnt | None:
@@ -128,7 +128,7 @@ class Learner:
         renamed = {old.name: new for old, new in zip(flora.species, rows, strict=True)}
         species = tuple(replace(each, name=renamed[each.name]) for each in flora.species)
         kept = tuple(
-            leaf if leaf.species == (name := renamed[leaf.species]) else replace(leaf, species=name)
+            leaf if leaf.species == (name := renamed[leaf.species]) else leaf._replace(species=name)
             for leaf in flora.kept
         )
         return replace(learnt, flora=replace(flora, species=species, kept=kept))

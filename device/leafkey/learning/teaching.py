@@ -160,7 +160,7 @@ def relearn(stale: Flora, parent: Flora) -> Flora:
             flora = learn(flora, species, described, ())
         elif not shipped:
             return stale
-    kept = [replace(leaf, species=names.get(leaf.species, leaf.species)) for leaf in stale.kept]
+    kept = [leaf._replace(species=names.get(leaf.species, leaf.species)) for leaf in stale.kept]
     return replace(flora, name=stale.name, parent=stale.parent, kept=tuple(kept))
 
 

@@ -1,8 +1,7 @@
 """Teeth and pits as symbols, a margin as sequences of them, and the edge that they stand for."""
 
-from dataclasses import dataclass
 from enum import IntEnum, auto
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -31,8 +30,7 @@ def is_evident(symbols: Symbols) -> Integers:
     return evident
 
 
-@dataclass(frozen=True, eq=False)
-class Margin:
+class Margin(NamedTuple):
     """The teeth and pits on both sides of one leaf, as seen with its apex up."""
 
     left: Symbols

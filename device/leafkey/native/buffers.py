@@ -8,14 +8,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from leafkey.native._vision import ffi, lib
 
 ISA: int = lib.lk_best_isa()
 
 
-def _buffer_converter(dtype: DTypeLike, c_name: str) -> Callable[..., Any]:
+def _buffer_converter(dtype: type[np.generic], c_name: str) -> Callable[..., Any]:
     exact, c_type = np.dtype(dtype), ffi.typeof(f"{c_name}[]")
 
     def as_buffer(values: Any, shape: tuple[int, ...] | None = None) -> Any:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -34,8 +35,7 @@ DOUBTFUL_OUTLINE = frozenset({Flaw.NOT_A_LEAF, Flaw.BUSY_GROUND})
 """The flaws that mean the outline may not be a leaf's at all."""
 
 
-@dataclass(frozen=True, eq=False)
-class Glimpse:
+class Glimpse(NamedTuple):
     """A coarse outline for the viewfinder, in the picture's pixels, petiole included."""
 
     outline: Points

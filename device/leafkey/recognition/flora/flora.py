@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -52,8 +52,7 @@ class Species:
         return self.name.split()[0].capitalize() if self.taught else self.name.split()[0]
 
 
-@dataclass(frozen=True)
-class KeptLeaf:
+class KeptLeaf(NamedTuple):
     """A taught leaf whose JPEG is in the flora itself."""
 
     species: str
@@ -65,8 +64,7 @@ class KeptLeaf:
         return hashlib.sha256(self.jpeg).digest()
 
 
-@dataclass(frozen=True)
-class LinkedLeaf:
+class LinkedLeaf(NamedTuple):
     """A taught leaf whose JPEG is in a folder beside the flora, and is read only when needed.
 
     A device's flora has these, so that neither its memory nor its file grows with the photos.

@@ -12,7 +12,6 @@ import cv2
 from leafkey.core.arrays import Floats, Picture
 from leafkey.margin.sequence import Margin
 from leafkey.vision.curves import as_curve
-from leafkey.vision.descriptors.polygon import measure_polygon
 from leafkey.vision.descriptors.serration import measure_serration
 from leafkey.vision.descriptors.shape import measure_shape
 from leafkey.vision.descriptors.teeth import margin_in, measure_symbols, scale_space
@@ -146,6 +145,8 @@ def _texture(subject: Subject) -> Floats:
 
 
 def _polygon(subject: Subject) -> Floats:
+    from leafkey.vision.descriptors.polygon import measure_polygon  # Only `folia` needs it.
+
     return measure_polygon(subject.leaf)
 
 

@@ -1,6 +1,6 @@
 """The blade's surface laid out for measuring: upright, at one size, with the light evened out."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -20,8 +20,7 @@ _HALVE_ABOVE, _BLUR_ABOVE = 2.5, 1.1
 _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 
 
-@dataclass(frozen=True, eq=False)
-class Patch:
+class Patch(NamedTuple):
     high_pass: Floats
     """Log brightness less its local mean; zero off the blade."""
     zones: Mask

@@ -1,8 +1,8 @@
 """The leaf close up, in cells: which are leaf, by contrast where that agrees with the finder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -46,8 +46,7 @@ _FAINT_STALK, _TINTED_STALK = -0.5, -4.0
 """Enough for a thin line, by itself and where contrast shows it too."""
 
 
-@dataclass(frozen=True, eq=False)
-class Cells:
+class Cells(NamedTuple):
     """A crop in cells of `CELL` pixels a side."""
 
     crop: Crop

@@ -5,8 +5,8 @@
 
 import io
 import zlib
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -33,8 +33,7 @@ _CERTAIN = 10.0
 """In log odds."""
 
 
-@dataclass(frozen=True, eq=False)
-class LeafMap:
+class LeafMap(NamedTuple):
     """Planes of log odds that each cover the whole picture. All but `leaf` have half its detail."""
 
     leaf: Floats

@@ -5,7 +5,7 @@ chroma, tells a leaf from its own shadow.
 """
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -35,8 +35,7 @@ def opponent_colours(picture: Picture) -> Floats:
     return native.mix_colours(picture, _OPPONENT_TABLE)
 
 
-@dataclass(frozen=True, eq=False)
-class Ground:
+class Ground(NamedTuple):
     """A quartic surface of `opponent_colours`, across the picture that it was fitted to."""
 
     surface: Floats

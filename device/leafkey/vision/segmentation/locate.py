@@ -1,7 +1,7 @@
 """The leaves in the finder's map, and what is wrong with where each lies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -34,8 +34,7 @@ SOME_FOLIAGE = 0.3
 """As `foliage_share`. With so much in view, there are leaves even if the finder picks out none."""
 
 
-@dataclass(frozen=True, eq=False)
-class Location:
+class Location(NamedTuple):
     """One leaf in the finder's map, or several that touch."""
 
     mask: Mask
@@ -59,7 +58,7 @@ def locate_all(found: LeafMap) -> list[Location]:
         return []
     # Doubt that a thing is a leaf lowers all its odds alike, and they still show its shape.
     lift = _SURE_ODDS - peak
-    found = replace(found, leaf=found.leaf + lift) if lift else found
+    found = found._replace(leaf=found.leaf + lift) if lift else found
     leaves = above(found.leaf, 0)
     rows, columns = leaves.shape
     bodies = cv2.resize(above(found.body, 0), (columns, rows), interpolation=cv2.INTER_NEAREST)

@@ -1,6 +1,6 @@
 """The leaf's edge at full detail: how much of each pixel along it is leaf."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -17,8 +17,7 @@ _IN_DOUBT = 128
 _BLADE_PRIOR = 0.8
 
 
-@dataclass(frozen=True, eq=False)
-class Crop:
+class Crop(NamedTuple):
     """The part of a picture round the leaf, brought to a working size in whole cells."""
 
     picture: Picture

@@ -1,6 +1,6 @@
 """From a matte to the curves that bound the leaf, placed to a fraction of a pixel."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -23,8 +23,7 @@ _SMALLEST_LEAF = 100
 """In pixels of area."""
 
 
-@dataclass(frozen=True, eq=False)
-class Silhouette:
+class Silhouette(NamedTuple):
     """The outer edge of a leaf with its petiole, and its holes, in pixels of the crop."""
 
     edge: Curve

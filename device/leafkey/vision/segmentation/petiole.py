@@ -7,7 +7,7 @@ give the width all along it, which tells the two apart at any rotation.
 import cmath
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -33,8 +33,7 @@ _SURE = 2.8
 _LEAST = 0.2
 
 
-@dataclass(frozen=True, eq=False)
-class Stalk:
+class Stalk(NamedTuple):
     outline: Curve
     blade: Curve
     """What is left without the stalk, starting from the middle of the cut."""

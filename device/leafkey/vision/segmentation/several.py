@@ -1,7 +1,5 @@
 """Telling several leaves from the leaflets of one."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 
@@ -27,7 +25,7 @@ def main_leaf(picture: Picture, location: Location, cells: Cells) -> Cells:
     main = _main_piece(picture, location, cells)
     if main is None or not (cells.leaf & main).any():
         return cells
-    return replace(cells, leaf=cells.leaf & main, stalks=cells.stalks & main, one_of_several=True)
+    return cells._replace(leaf=cells.leaf & main, stalks=cells.stalks & main, one_of_several=True)
 
 
 def _main_piece(picture: Picture, location: Location, cells: Cells) -> Mask | None:
