@@ -22,7 +22,7 @@ class Weights:
     position: float
 
     def as_tuple(self) -> tuple[float, float, float]:
-        """The weights in the order of a symbol's columns."""
+        """Returns the weights in the order of a symbol's columns."""
         return self.curvature, self.scale, self.position
 
 
@@ -34,14 +34,16 @@ class Step(NamedTuple):
 
 
 class EditPath(NamedTuple):
+    """The cheapest way to edit one sequence into another."""
+
     steps: tuple[Step, ...]
-    """From base to apex. Each symbol of either sequence is in exactly one."""
+    """The steps from base to apex. Each symbol of either sequence is in exactly one."""
     cost: float
     """The sum of the steps' costs, not normalised."""
 
 
 def edit_distance(source: Symbols, target: Symbols, weights: Weights) -> float:
-    """The normalised weighted edit distance between two margins.
+    """Returns the normalised weighted edit distance between two margins.
 
     From 0 for equal margins, or two empty ones, to 1 for margins with nothing in common.
     """
@@ -50,7 +52,7 @@ def edit_distance(source: Symbols, target: Symbols, weights: Weights) -> float:
 
 
 def edit_path(source: Symbols, target: Symbols, weights: Weights) -> EditPath:
-    """The cheapest way to turn `source` into `target`."""
+    """Returns the cheapest way to turn `source` into `target`."""
     costs, _, partners = edit.align(source, edit.Batch([target]), weights.as_tuple())
     steps: list[Step] = []
     next_source = 0
@@ -77,5 +79,5 @@ class SequenceBank:
         self._bank = edit.Bank(edit.Batch(sequences), weights.as_tuple(), kernel)
 
     def distances(self, query: Symbols) -> Floats:
-        """`edit_distance` to each sequence, as float32 and to within 0.0002."""
+        """Returns the `edit_distance` to each sequence, as float32 and to within 0.0002."""
         return self._bank.distances(query)

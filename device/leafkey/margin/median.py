@@ -16,7 +16,7 @@ MAX_ROUNDS = 20
 
 
 def pair_median(first: Symbols, second: Symbols, weights: Weights) -> Symbols:
-    """The midpoints of the symbols that the two share. What only one of them has is dropped."""
+    """Returns the midpoints of the symbols that the two share, and drops the rest."""
     target = edit.Batch([second])
     _, _, partners = edit.align(first, target, weights.as_tuple())
     shared = partners != edit.INSERTED
@@ -26,7 +26,7 @@ def pair_median(first: Symbols, second: Symbols, weights: Weights) -> Symbols:
 
 
 def set_median(sequences: Sequence[Symbols], weights: Weights) -> Symbols:
-    """A copy of the member with the least summed distance to the others."""
+    """Returns a copy of the member with the least summed distance to the others."""
     if len(sequences) == 0:
         raise UsageError("there is no median of no margins: give at least one")
     bank = SequenceBank(sequences, weights)
@@ -35,7 +35,7 @@ def set_median(sequences: Sequence[Symbols], weights: Weights) -> Symbols:
 
 
 def generalised_median(sequences: Sequence[Symbols], weights: Weights) -> Symbols:
-    """A new sequence whose summed distance to the members is at most the set median's.
+    """Returns a new sequence whose summed distance to the members is at most the set median's.
 
     Starting from the set median, the members vote on how to edit the estimate, again and again.
     The best estimate met on the way is returned.
@@ -55,7 +55,7 @@ def generalised_median(sequences: Sequence[Symbols], weights: Weights) -> Symbol
 
 
 def _vote(length: int, members: edit.Batch, partners: Integers) -> Symbols:
-    """The next estimate, given how each member aligns with the present one of `length` symbols.
+    """Returns the next estimate, from each member's alignment with this one of `length` symbols.
 
     At each symbol a member votes to delete it, or to substitute a tooth or a pit for it, and may
     also vote to insert a tooth or a pit after it. Place 0 stands before the first symbol, where the
@@ -86,7 +86,7 @@ def _vote(length: int, members: edit.Batch, partners: Integers) -> Symbols:
 def _tally(
     symbols: Symbols, places: Integers, place_count: int
 ) -> tuple[Floats, Integers, Integers]:
-    """By place: the mean of the commoner kind (teeth or pits), its votes, and both kinds' votes."""
+    """Returns each place's mean of the commoner kind, tooth or pit, its votes, and all votes."""
     ballots = 2 * places + (symbols[:, CURVATURE] < 0)
     votes = np.bincount(ballots, minlength=2 * place_count)
     sums = np.stack([np.bincount(ballots, column, 2 * place_count) for column in symbols.T], 1)
@@ -100,7 +100,7 @@ _STEPS = 255
 
 
 def pack_sequences(sequences: Sequence[Symbols]) -> dict[str, Integers]:
-    """Two arrays of bytes, `lengths` and `symbols`. Packing what was unpacked changes nothing."""
+    """Returns the byte arrays `lengths` and `symbols`. Packing them again changes nothing."""
     batch = Batch(sequences)
     shares = batch.symbols.astype(np.float64)
     # An odd number of steps leaves no code at zero, so a faint tooth never turns into a pit.
@@ -119,7 +119,7 @@ def pack_sequences(sequences: Sequence[Symbols]) -> dict[str, Integers]:
 
 
 def unpack_sequences(arrays: Mapping[str, Integers]) -> tuple[Symbols, ...]:
-    """The sequences that `pack_sequences` was given, each value to the nearest of 256 levels."""
+    """Returns the sequences that were packed, with each value at the nearest of 256 levels."""
     lengths, codes = arrays.get("lengths"), arrays.get("symbols")
     if (
         lengths is None

@@ -28,6 +28,8 @@ class Kind(IntEnum):
 
 
 class View(NamedTuple):
+    """One way to read a margin: a kind of symbol, and two attributes beside its size."""
+
     kind: Kind
     first: Attribute
     second: Attribute
@@ -61,11 +63,11 @@ VIEWS = (
 LEVELS = 15
 """A motif's values are whole numbers up to this. Finer steps gain nothing."""
 _DEVIATIONS = 6
-"""Standard deviations in the range from 0 to 1 to which each attribute is brought."""
+"""How many standard deviations fill the range from 0 to 1 to which an attribute is brought."""
 _SMALLEST_LOBE = -3.6
-"""As `Attribute.SIZE`."""
+"""The least `Attribute.SIZE` of a lobe."""
 _SAMPLE = 500
-"""Margins that are enough to measure the attributes' spread."""
+"""How many margins are enough to measure the attributes' spread."""
 
 
 def motif_bank(
@@ -96,7 +98,7 @@ class FloatMotifs:
         ]
 
     def likeness(self, symbols: Floats) -> Floats:
-        """For each motif, from 0 to 1: the root of one less the mean distance of the two sides."""
+        """Returns each motif's likeness: the root of 1 less the sides' mean distance."""
         by_view = _scaled(symbols, self._scaling).T[self._columns].swapaxes(1, 2).reshape(-1, 3)
         in_view, on_right = kinds_of(symbols)[self._kinds], symbols[:, Attribute.SIDE] > 0
         left, right = (
@@ -110,14 +112,14 @@ class FloatMotifs:
 
 
 def fit_scaling(margins: Sequence[Floats]) -> Floats:
-    """The `scaling` of `motif_bank` that gives every attribute the same spread in these margins."""
+    """Returns the `scaling` of `motif_bank` that gives these margins' attributes one spread."""
     symbols = np.concatenate(margins[:: 1 + len(margins) // _SAMPLE])
     span = _DEVIATIONS * symbols.std(axis=0) + 0.01
     return np.array((symbols.mean(axis=0) - span / 2, span), np.float16)
 
 
 def draw_motifs(margins: Sequence[Floats], species: Integers, scaling: Floats) -> Integers:
-    """The `codes` of `motif_bank` in `VIEWS`: random subsequences, from each species in turn."""
+    """Returns the `codes` of `motif_bank`: random subsequences, from each species in turn."""
     rng = np.random.default_rng(0)
     turns = np.resize(rng.permutation(np.unique(species)), (len(VIEWS), edit.MOTIFS))
     codes = np.empty((*turns.shape, edit.MOTIF_LENGTH, 3), np.uint8)
@@ -135,7 +137,7 @@ def draw_motifs(margins: Sequence[Floats], species: Integers, scaling: Floats) -
 
 
 def _columns(views: Integers) -> Integers:
-    """Size takes the place of the paper's scale, so that it sets what a gap costs."""
+    """Returns each view's attributes. Size is the paper's scale, and so sets a gap's cost."""
     return np.column_stack((views[:, 1], np.full(len(views), Attribute.SIZE), views[:, 2]))
 
 
@@ -145,6 +147,6 @@ def _scaled(symbols: Floats, scaling: Floats) -> Floats:
 
 
 def kinds_of(symbols: Floats) -> Integers:
-    """For each `Kind`, which symbols are of it."""
+    """Returns which symbols are of each `Kind`."""
     teeth = symbols[:, Attribute.SHARPNESS] > 0
     return np.array((teeth, ~teeth, symbols[:, Attribute.SIZE] > _SMALLEST_LOBE, teeth | ~teeth))

@@ -8,14 +8,14 @@ import numpy as np
 from leafkey.core.arrays import Floats, Integers, Points
 
 Symbols: TypeAlias = Floats
-"""N x 3 float32, from base to apex, in the columns below."""
+"""An array of N x 3 float32, from base to apex, in the columns below."""
 
 CURVATURE = 0
-"""Sharpness, from -1 to 1: positive for a tooth, negative for a pit."""
+"""The column of sharpness, from -1 to 1: positive for a tooth, and negative for a pit."""
 SCALE = 1
-"""Size, from 0 to 1: the coarsest smoothing that it survives, as a share of the leaf's size."""
+"""The column of size: the coarsest smoothing that it survives, as a share of the leaf's size."""
 POSITION = 2
-"""Height along the axis, from 0 at the base to 1 at the apex."""
+"""The column of height along the axis, from 0 at the base to 1 at the apex."""
 
 MAX_SYMBOLS = 255
 _EVIDENT_CURVATURE, _EVIDENT_PER_SCALE = 0.075, 2
@@ -23,7 +23,7 @@ _EVIDENT_CURVATURE, _EVIDENT_PER_SCALE = 0.075, 2
 
 
 def is_evident(symbols: Symbols) -> Integers:
-    """Which symbols a person would call a tooth or a pit. The rest are faint waves of the edge."""
+    """Returns which symbols a person would call a tooth or a pit, and not a faint wave."""
     evident: Integers = (
         np.abs(symbols[:, CURVATURE]) > _EVIDENT_CURVATURE + _EVIDENT_PER_SCALE * symbols[:, SCALE]
     )
@@ -46,30 +46,30 @@ class Attribute(IntEnum):
     """Lengths are logarithms of shares of the leaf's size. Scales are numbered by octave."""
 
     SIDE = 0
-    """0 on the left and 1 on the right."""
+    """The side that it is on: 0 for the left and 1 for the right."""
     ALONG = auto()
     """The share of its side's length that lies between the base and it."""
     HEIGHT = auto()
     OUTWARD = auto()
-    """With `DOWNWARD`, the direction in which the edge runs here, on its way to the apex."""
+    """This and `DOWNWARD` give the direction of the edge here, on its way to the apex."""
     DOWNWARD = auto()
     OFFSET = auto()
-    """From the axis."""
+    """The distance from the axis."""
     SIZE = auto()
     WIDTH = auto()
-    """Along the edge, between its two neighbours."""
+    """The length of the edge between its two neighbours."""
     SPACING = auto()
-    """The same, between their neighbours."""
+    """The length of the edge between their neighbours."""
     FLANK_RATIO = auto()
-    """Of the edge from the neighbour before it to that to the neighbour after."""
+    """The ratio of the edge from the neighbour before it to that to the neighbour after."""
     RISE = auto()
-    """Of its tip from the chord across its foot, as a share of that chord."""
+    """The height of its tip above the chord across its foot, as a share of that chord."""
     LEAN = auto()
-    """Of its tip along that chord."""
+    """The offset of its tip along that chord."""
     TILT = auto()
-    """Of that chord, against the direction of the edge."""
+    """The angle of that chord to the direction of the edge."""
     SHARPNESS = auto()
-    """Positive for a tooth, negative for a pit."""
+    """The sharpness, which is positive for a tooth and negative for a pit."""
     SHARPNESS_BEFORE = auto()
     SHARPNESS_AFTER = auto()
     BEND_1 = auto()
@@ -106,7 +106,7 @@ def unrolled(heights: Floats) -> Floats:
 
 
 def symbol_points(symbols: Symbols) -> Points:
-    """Where each tooth's tip and each pit's bottom lies on `margin_curve`."""
+    """Returns where each tooth's tip and each pit's bottom lies on `margin_curve`."""
     # A corner stands out in proportion to its size and its sharpness.
     heights = 2.5 * symbols[:, SCALE] * symbols[:, CURVATURE]
     squeezed = MAX_HEIGHT * np.tanh(heights / MAX_HEIGHT)
@@ -114,7 +114,7 @@ def symbol_points(symbols: Symbols) -> Points:
 
 
 def margin_curve(symbols: Symbols) -> Points:
-    """The margin laid straight, from the base at (0, 0) to the apex at (1, 0), teeth upwards."""
+    """Returns the margin laid straight from the base at (0, 0) to the apex at (1, 0), teeth up."""
     knots = np.concatenate(([[0, 0]], symbol_points(symbols), [[1, 0]]))
     sharpness = np.concatenate(([0], np.minimum(2 * np.abs(symbols[:, CURVATURE]), 1), [0]))
     share = np.arange(_POINTS_A_FLANK) / _POINTS_A_FLANK

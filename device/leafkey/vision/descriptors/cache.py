@@ -19,6 +19,7 @@ _DIGEST_PATTERN = "[0-9a-f]" * len(CODE_DIGEST)
 
 
 def cache_folder() -> Path:
+    """Returns the folder in which descriptions are cached."""
     shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return Path(os.environ.get("LEAFKEY_CACHE") or shared / "leafkey")
 
@@ -31,7 +32,7 @@ class CacheEntry:
         self._path = cache_folder() / "descriptions" / CODE_DIGEST / f"{name}.npz"
 
     def read(self) -> list[Description] | None:
-        """The cached descriptions; None if the file is not there, or was cut short."""
+        """Returns the cached descriptions; None if the file is not there, or was cut short."""
         groups: dict[int, dict[str, Floats]] = defaultdict(dict)
         try:
             with self._path.open("rb") as file, np.load(file) as stored:

@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
-    """The jobs' results in order, from threads of their own. They should mostly run in C.
+    """Returns the jobs' results in order, from threads of their own. They should mostly run in C.
 
     A program that has told OpenCV to keep to one thread, as the kiosk, training and the benchmark
     do, gets them one after another.
@@ -63,7 +63,7 @@ class Subject:
 
     @classmethod
     def from_leaf(cls, leaf: Leaf) -> "Subject":
-        """The subject of a leaf that is already outlined, so that none is looked for."""
+        """Returns the subject of a leaf that is already outlined, so that none is looked for."""
         subject = cls(leaf.picture)
         subject.leaf = leaf
         return subject
@@ -90,7 +90,7 @@ class Descriptor:
 
     name: str
     version: int
-    """Raised whenever the values for a given `Leaf` change; see "Upgrades" in docs/formats.md."""
+    """A number that is raised whenever a given `Leaf`'s values change; see docs/formats.md."""
     measure: Callable[[Subject], Floats] = field(repr=False)
     """A module-level function, so that it can be sent to another process."""
     needs_leaf: bool = True
@@ -106,7 +106,7 @@ class Descriptor:
 
 
 def describe(subject: Subject, descriptors: Iterable[Descriptor]) -> Description:
-    """Each descriptor's values for one picture, by its name."""
+    """Returns each descriptor's values for one picture, by its name."""
 
     def measure(some: list[Descriptor]) -> dict[str, Floats]:
         return {descriptor.name: descriptor.measure(subject) for descriptor in some}

@@ -15,14 +15,14 @@ from leafkey.core.arrays import Floats, Integers
 from leafkey.vision.curves import Curve, as_points
 
 _TOLERANCE = 0.015
-"""Of the polygon that stands in for the outline, as a share of the leaf's size."""
+"""How far the outline's polygon may stray from it, as a share of the leaf's size."""
 _LEAST_DEPTH = 0.03
-"""Of a sinus, as a share of the leaf's size."""
+"""The least depth of a sinus, as a share of the leaf's size."""
 _LEAST_SHARE_BY_BREADTH = (0.6, 1.0), (0.15, 0.38)
-"""Beside deep sinuses, a much shallower one only parts two teeth of the same lobe. In a long
-leaf it is more likely to part two overlapping leaflets."""
+"""The least depth of a sinus as a share of the deep ones', by the leaf's breadth. A shallower one
+parts two teeth of one lobe, though in a long leaf it may part two overlapping leaflets."""
 _DEEP_SINUS = 0.3
-"""In blade lengths."""
+"""The depth from which a sinus is deep, in blade lengths."""
 _WIDEST_OPENING = np.radians(153)
 _HAIRPIN = np.radians(15)
 """A slit between two leaflets may close up so far that their tips cross."""
@@ -36,9 +36,9 @@ class Divisions:
 
     tips: Integers
     sinuses: Integers
-    """One between each tip and the next."""
+    """The sinus between each tip and the next."""
     depths: Floats
-    """Of each sinus, below the line that joins its two tips."""
+    """The depth of each sinus below the line that joins its two tips."""
 
 
 def find_divisions(outline: Curve) -> Divisions:
@@ -78,7 +78,7 @@ def find_divisions(outline: Curve) -> Divisions:
 
 
 def _flanks(outline: Curve, divisions: Divisions, count: int) -> tuple[Integers, Integers]:
-    """For each division, `count` indices from its tip down to the sinus before, and after."""
+    """Returns `count` indices from each division's tip down to the sinus before, and after."""
     bounds = np.concatenate(([0], divisions.sinuses, [len(outline) - 1]))
     tips, shares = divisions.tips[:, None], np.arange(count) / (count - 1)
     before = tips + np.rint((bounds[:-1, None] - tips) * shares).astype(np.intp)
@@ -87,7 +87,7 @@ def _flanks(outline: Curve, divisions: Divisions, count: int) -> tuple[Integers,
 
 
 def feet(outline: Curve, divisions: Divisions) -> Floats:
-    """The height at which each division's own midrib would meet the axis."""
+    """Returns the height at which each division's own midrib would meet the axis."""
     before, after = _flanks(outline, divisions, 2)
     tips = outline[divisions.tips]
     reach = np.minimum(divisions.tips - before[:, 1], after[:, 1] - divisions.tips) * 4 // 5
@@ -98,7 +98,7 @@ def feet(outline: Curve, divisions: Divisions) -> Floats:
 
 
 def clearest_leaflet(outline: Curve, divisions: Divisions) -> tuple[int, int, int]:
-    """The start, tip and end of the leaflet that is large and least hidden by the others."""
+    """Returns the start, tip and end of a large leaflet that the others hide least."""
     before, after = _flanks(outline, divisions, 14)
     before, after = before[:, 6:, None], after[:, None, 6:]
     one, other = outline[before], outline[after]

@@ -16,16 +16,18 @@ _LONGEST = 640 / 260
 _RIM_PIXELS, _RIM_SHARE = 2.0, 0.3
 """The edge that is left out: the lesser of half-size pixels and a share of the greatest depth."""
 _HALVE_ABOVE, _BLUR_ABOVE = 2.5, 1.1
-"""In the picture's pixels for each of the patch's."""
+"""The reductions above which the picture is first halved, and blurred, in pixels a pixel."""
 _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 
 
 class Patch(NamedTuple):
+    """The blade's surface, laid out at a standard size."""
+
     high_pass: Floats
-    """Log brightness less its local mean; zero off the blade."""
+    """The log brightness less its local mean, which is zero off the blade."""
     zones: Mask
-    """0 off the blade and on its very edge, else from 1 to 18: left or right; lower, middle or
-    upper; by the midrib, between, or by the margin."""
+    """Each pixel's zone, from 1 to 18: left or right; lower, middle or upper; by the midrib,
+    between, or by the margin. It is 0 off the blade and on its very edge."""
     level: float
     """The blade's mean grey, from 0 to 255."""
     surround: float
@@ -33,7 +35,7 @@ class Patch(NamedTuple):
 
 
 def lay_out(leaf: Leaf, size: int) -> Patch:
-    """The patch in which the blade covers `size` squared pixels, or fewer if it is very long."""
+    """Returns a patch in which the blade covers `size` squared pixels, or fewer if it is long."""
     upright = leaf.upright()
     corner, far_corner = _bounds(upright)
     extent = far_corner - corner
@@ -75,7 +77,7 @@ def _double(mask: Mask) -> Mask:
 
 
 def _source_grey(leaf: Leaf, zoom: float, base: Floats) -> tuple[Mask, Floats]:
-    """The leaf in grey, no sharper than the patch can hold, and the map from the patch to it."""
+    """Returns the leaf in grey, no sharper than the patch can hold, and the map to it."""
     corner, far_corner = _bounds(leaf.outline)
     origin = np.maximum(corner.astype(int) - 8, 0)
     right, bottom = far_corner.astype(int) + 9

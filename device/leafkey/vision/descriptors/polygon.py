@@ -37,7 +37,7 @@ class Polygon:
 
 
 def fit_polygon(curve: Curve) -> Polygon:
-    """The least-squares hexagon of an upright outline, found by trying every pair of shoulders."""
+    """Returns an upright outline's least-squares hexagon, by trying every pair of shoulders."""
     span = np.ptp(curve.imag)
     height = (curve.imag.max() - curve.imag) / span
     profile = _outermost(height, curve.real / span, np.abs(curve.real) / span, len(_HEIGHTS))
@@ -61,6 +61,7 @@ def fit_polygon(curve: Curve) -> Polygon:
 
 
 def measure_polygon(leaf: Leaf) -> Floats:
+    """Returns the global, basal and apical vectors, end to end."""
     curve = as_curve(leaf.upright())
     radii = _END_RADII * np.sqrt(abs(area(curve)))
     basal, apical = (
@@ -71,14 +72,14 @@ def measure_polygon(leaf: Leaf) -> Floats:
 
 @cache
 def _hexagons() -> tuple[Floats, Floats, Floats]:
-    """The heights of each hexagon's two shoulders, and its profile at unit width."""
+    """Returns the heights of each hexagon's two shoulders, and its profile at unit width."""
     lower, upper = (np.array(np.triu_indices(25)) + 0.5) / 25
     rising, falling = _HEIGHTS / lower[:, None], (1 - _HEIGHTS) / (1 - upper[:, None])
     return lower, upper, np.minimum(1, np.minimum(rising, falling))
 
 
 def _outermost(place: Floats, side: Floats, distance: Floats, bins: int) -> Floats:
-    """The greatest distance in each bin of `place`, averaged over the leaf's two sides."""
+    """Returns the greatest distance in each bin of `place`, averaged over the leaf's two sides."""
     greatest = np.zeros(2 * bins)
     index = np.minimum((place * bins).astype(np.intp), bins - 1) + bins * (side > 0)
     order = np.argsort(distance)
@@ -87,7 +88,7 @@ def _outermost(place: Floats, side: Floats, distance: Floats, bins: int) -> Floa
 
 
 def _lobes(reach: Floats) -> list[int]:
-    """The bearings, from the apex outwards, at which the blade swells again after a sinus."""
+    """Returns the bearings from the apex at which the blade swells again after a sinus."""
     lobes, sinus = [], reach[0]
     for at in range(1, len(reach) - 1):
         sinus = min(sinus, reach[at])

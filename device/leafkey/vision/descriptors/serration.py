@@ -16,18 +16,18 @@ _FINE_SPANS = (2, 4, 8, 16, 32, 64, 110)
 _SHARP_CURVATURE = 0.25
 """A symbol's sharpness, from 0 to 1, above which it is also counted as sharp."""
 _CONVEX_TURN, _CONCAVE_TURN = 0.25, -0.15
-"""In radians. The edge's crossings of these are counted."""
+"""The turns, in radians, of which the edge's crossings are counted."""
 
 
 def measure_serration(leaf: Leaf, margin: Margin, scale_space: Floats) -> Floats:
-    """The margin as one vector: histograms of its teeth, and moments of its curvature."""
+    """Returns the margin as one vector: histograms of its teeth, and moments of its curvature."""
     return joined(
         _tooth_histograms(margin), _waves(scale_space, leaf.apex_index), _leaflet_edge(leaf)
     )
 
 
 def _tooth_histograms(margin: Margin) -> Floats:
-    """Teeth and pits counted by size, and their sharpness summed by size and by height."""
+    """Returns teeth and pits counted by size, and their sharpness summed by size and by height."""
     curvature, scale, position = np.concatenate((margin.left, margin.right)).T
     octave = clipped(np.log2(scale / 0.004 + 1e-9), 0, 4.5)
     by_size = np.maximum(0, 1 - np.abs(octave - _OCTAVES) / 0.9)
@@ -43,7 +43,7 @@ def _tooth_histograms(margin: Margin) -> Floats:
 
 
 def _waves(space: Floats, apex_index: int) -> Floats:
-    """The form of the edge's waves in five octaves, with the blade's own curve taken out."""
+    """Returns the form of the edge's waves in five octaves, less the blade's own curve."""
     waves = measure_waves(space, apex_index)
     bend_skew, bend_kurtosis, slope_skew, *mixed = waves.moments
     return joined(
@@ -58,7 +58,7 @@ def _waves(space: Floats, apex_index: int) -> Floats:
 
 
 def _leaflet_edge(leaf: Leaf) -> Floats:
-    """Turning at scales set by the blade's breadth, so that leaflets are seen as leaves are."""
+    """Returns the edge's turning at scales set by its breadth, so that leaflets are like leaves."""
     outline = as_curve(leaf.outline)
     fine = outline if leaf.fine_outline is None else as_curve(leaf.fine_outline)
     surface = abs(area(outline))

@@ -26,7 +26,7 @@ _END_RADII = np.array([0.04, 0.08, 0.13, 0.21, 0.33, 0.52])
 
 
 def measure_shape(leaf: Leaf) -> Floats:
-    """The blade's shape as one vector: turning angles, Fourier descriptors and width profiles."""
+    """Returns the blade's turning angles, Fourier descriptors and width profiles as one vector."""
     curve = as_curve(leaf.upright())
     size = np.sqrt(abs(area(curve)))
     turns = turnings(curve, _SPANS)
@@ -46,12 +46,12 @@ def measure_shape(leaf: Leaf) -> Floats:
 
 
 def ends(curve: Curve, apex_index: int) -> tuple[Curve, Curve]:
-    """An upright outline as seen from its base and from its apex, looking along the x axis."""
+    """Returns an upright outline as seen along the x axis from its base, and from its apex."""
     return curve * 1j, (shifted(curve, apex_index) + 1j) * -1j
 
 
 def end_angles(end: Curve, radii: Floats) -> Floats:
-    """The angle that the blade spans at each distance from one of `ends`, then its lopsidedness."""
+    """Returns the angle that the blade spans at each distance from an end, then its asymmetry."""
     squares = (end * end.conj()).real
     onwards = np.maximum.accumulate(squares[:-1]).searchsorted(radii * radii)
     backwards = np.maximum.accumulate(shifted(squares, 1)[:0:-1]).searchsorted(radii * radii)
@@ -61,7 +61,7 @@ def end_angles(end: Curve, radii: Floats) -> Floats:
 
 
 def _band_powers(signals: Floats) -> Floats:
-    """Each row's power in `_BANDS`. OpenCV packs frequency k at 2k - 1 and 2k."""
+    """Returns each row's power in `_BANDS`. OpenCV packs frequency k at 2k - 1 and 2k."""
     packed = cv2.dft(signals, flags=cv2.DFT_ROWS)
     return np.add.reduceat(packed * packed, 2 * _BANDS - 1, axis=1)
 

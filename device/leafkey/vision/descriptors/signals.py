@@ -7,22 +7,23 @@ from leafkey.native import curves as native
 
 
 def quantiles(rows: Floats, shares: tuple[float, ...]) -> Floats:
+    """Returns each row's quantiles, without interpolation."""
     count = rows.shape[-1]
     return native.order_statistics(rows, [int(share * count) for share in shares])
 
 
 def clipped(values: Floats, lowest: float, highest: float) -> Floats:
-    """The same as `np.clip`, which takes 100,000 instructions to start in numpy 1.24."""
+    """Returns the same as `np.clip`, which takes 100,000 instructions to start in numpy 1.24."""
     within: Floats = np.minimum(np.maximum(values, lowest), highest)
     return within
 
 
 def soft_log(values: Floats, knee: float) -> Floats:
-    """Linear below `knee` and logarithmic above it, so that small teeth count beside lobes."""
+    """Returns values that are linear below `knee` and logarithmic above, so small teeth count."""
     compressed: Floats = np.arcsinh(values / knee)
     return compressed
 
 
 def joined(*parts: Floats | list[float]) -> Floats:
-    """The parts flattened end to end, as one float32 vector."""
+    """Returns the parts flattened end to end, as one float32 vector."""
     return np.concatenate(parts, axis=None, dtype=np.float32)

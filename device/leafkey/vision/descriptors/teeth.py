@@ -17,13 +17,13 @@ from leafkey.vision.descriptors.signals import clipped
 from leafkey.vision.leaf import OUTLINE_POINTS, Leaf
 
 WEIGHTS = Weights(curvature=1.2, scale=30.0, position=0.15)
-"""Within sampling error of the best that models/fit_edit_weights.py finds; see docs/method.md."""
+"""The edit weights, within sampling error of the best that models/fit_edit_weights.py finds."""
 
 SIGMAS = 1.5 * 2 ** (np.arange(13) / 3)
 """The scales, in outline points."""
 _FLOORS = 0.02 + np.pi * SIGMAS / OUTLINE_POINTS
-"""Low enough to keep the faint waves that tell untoothed leaves apart. The second term is half the
-curvature of a circle."""
+"""The least curvature of a symbol at each scale. It keeps the faint waves that tell untoothed
+leaves apart. The second term is half the curvature of a circle."""
 _REACHES = np.ceil(0.7 * SIGMAS).astype(np.int32)
 _SEED_SCALES = 12
 _SHORTEST_CHAIN = 1.0
@@ -32,7 +32,7 @@ _END_ZONE = 0.02
 
 
 def scale_space(curve: Curve) -> Floats:
-    """The curvature scale space: curvature times scale, a row for each of `SIGMAS`.
+    """Returns the curvature scale space: curvature times scale, a row for each of `SIGMAS`.
 
     A corner gives one value in all rows.
     """
@@ -40,12 +40,12 @@ def scale_space(curve: Curve) -> Floats:
 
 
 def read_margin(leaf: Leaf) -> Margin:
-    """A leaf's teeth and pits, as the extrema of its curvature scale space."""
+    """Returns a leaf's teeth and pits, as the extrema of its curvature scale space."""
     return margin_in(scale_space(as_curve(leaf.upright())), leaf)
 
 
 def margin_in(space: Floats, leaf: Leaf) -> Margin:
-    """`read_margin`, given the scale space of the upright leaf."""
+    """Does as `read_margin`, given the scale space of the upright leaf."""
     curve = as_curve(leaf.upright())
     chains = native.link_extrema(space, _FLOORS, _REACHES, _SEED_SCALES)
     chains = chains[chains[:, 2] - chains[:, 4] >= _SHORTEST_CHAIN]
@@ -65,7 +65,7 @@ def margin_in(space: Floats, leaf: Leaf) -> Margin:
 
 
 def measure_symbols(leaf: Leaf, margin: Margin, space: Floats) -> Floats:
-    """Each tooth and pit measured in full: a row for each, with a column for each `Attribute`.
+    """Returns a row for each tooth and pit, with a column for each `Attribute`.
 
     The left side comes first. Each side runs from the base to the apex, which are symbols too.
     """
@@ -78,14 +78,14 @@ def measure_symbols(leaf: Leaf, margin: Margin, space: Floats) -> Floats:
 
 
 def _extent_and_step(curve: Curve) -> tuple[float, float]:
-    """The greater of an upright outline's width and height, and its spacing as a share of that."""
+    """Returns an upright outline's greater side, and its points' spacing as a share of that."""
     xs, ys = curve.real.copy(), curve.imag.copy()
     extent = max(1.0, float(xs.max() - xs.min()), float(ys.max() - ys.min()))
     return extent, perimeter(curve) / OUTLINE_POINTS / extent
 
 
 def _side(symbols: Symbols, along: Floats) -> Integers:
-    """The symbols between a side's two end zones: the largest, if there are too many."""
+    """Returns the symbols between a side's two end zones: the largest, if there are too many."""
     chosen = ((along > _END_ZONE) & (along < 1 - _END_ZONE)).nonzero()[0]
     if len(chosen) > MAX_SYMBOLS:
         chosen = np.sort(chosen[np.argsort(-symbols[chosen, SCALE])[:MAX_SYMBOLS]])

@@ -21,12 +21,12 @@ _RINGS = ((1, 1), (3, 2))
 _SPREAD = 16
 """Each level is scaled to this mean deviation, so that no value depends on contrast."""
 _LBP_THRESHOLDS = (2, 12)
-"""In grey levels, after that scaling."""
+"""The differences that set a pattern's bit, in grey levels after that scaling."""
 _SOFTENING = (64, 0)
 """The taps of a 1 2 1 blur."""
 _STRONGEST_LINE = 150.0
 _DARKEST_SURFACE = 0.085
-"""As a share of the ground's grey. Lit from above, even the darkest leaves are lighter."""
+"""The least grey of a surface, over the ground's. Lit from above, any leaf is lighter."""
 _LIGHTEST_SURFACE = 245
 """A grey level, from 0 to 255."""
 _FLATTEST_SURFACE = 0.005
@@ -34,12 +34,12 @@ _FLATTEST_SURFACE = 0.005
 _NOISY_BELOW = 40
 """A grey level. A darker blade must also stand out from the sensor's noise."""
 _NOISE_SHARE = 0.25
-"""Of the finest level's deviation: what noise alone may leave at the third."""
+"""The share of the finest level's deviation that noise alone may leave at the third."""
 _MIRROR = np.array([1, 1, -1, 1, -1], np.float32)
 
 
 def measure_texture(leaf: Leaf, size: int = SIZE) -> Floats:
-    """Local binary pattern histograms and vein orientations, over an image pyramid.
+    """Returns local binary pattern histograms and vein orientations, over an image pyramid.
 
     The blade is first brought to an area of `size` squared pixels. The result is empty for a
     silhouette, or a leaf against the light, whose surface cannot be seen.
@@ -80,8 +80,10 @@ def _lbp_histograms(counts: Integers) -> Floats:
 
 
 def _veins(sums: Floats, pixels: Integers) -> tuple[Floats, Floats, Floats, Floats]:
-    """By level and zone, with the leaf's halves folded together: how much line there is, how much
-    of it is light, and which way it runs. Then, by level, the same for the whole blade."""
+    """Returns the veins' strength, light share and direction, by level and zone.
+
+    The leaf's halves are folded together. The same follow for the whole blade, by level.
+    """
     halves = sums.reshape(_LEVELS, 2, -1, 2, len(_MIRROR))
     folded = halves[:, 0] * _MIRROR + halves[:, 1]
     light, dark = folded[:, :, 0], folded[:, :, 1]

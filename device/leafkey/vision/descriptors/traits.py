@@ -18,19 +18,19 @@ LOBED_CUT = 0.12
 COMPOUND_CUT = 0.87
 """The least `Traits.cut` of a lobed leaf and of a compound one, as shares."""
 _LEAST_NOTCH = 0.003
-"""Between two teeth, in blade lengths. Less is the roughness of any living edge."""
+"""The least notch between two teeth, in blade lengths. Any living edge is nearly so rough."""
 _LEAST_NOTCH_PIXELS = 0.6
 _LEAST_NOTCH_ASPECT = 0.035
 """A notch's depth over its width."""
 _LEAST_LATERAL_BEARING = 0.12
-"""Radians from the axis, seen from the base. A tip that is nearer is the terminal one."""
+"""The least angle of a side tip from the axis, in radians, as seen from the base."""
 _LEAST_GAP_PERIMETER = 0.1
-"""In blade lengths. A smaller hole is not a gap between leaflets."""
+"""The least perimeter of a hole that is a gap between leaflets, in blade lengths."""
 _DEEPEST_SPINE_SINUS = 0.065
-"""In blade lengths."""
+"""The greatest depth of the sinuses between spines, in blade lengths."""
 _BLUNTEST_SPINE = np.radians(85)
 _BROAD_SHARE = 0.85
-"""Of a side's greatest width: where it is wider than this is the blade's broad part."""
+"""The share of a side's greatest width above which it is in the blade's broad part."""
 
 
 class Traits(NamedTuple):
@@ -51,13 +51,13 @@ class Traits(NamedTuple):
     """The blade's width over its length, basal lobes included."""
     widest_at: float
     base_angle: float
-    """Over 180 if the base is heart-shaped."""
+    """The base's angle in degrees, which is over 180 if it is heart-shaped."""
     apex_angle: float
-    """Over 180 if the apex is notched."""
+    """The apex's angle in degrees, which is over 180 if it is notched."""
     apex_taper: float
     """How much narrower the apex's angle is at the tip than further down."""
     teeth: float
-    """On one side."""
+    """The number of teeth on one side."""
     tooth_depth: float
     tooth_spacing: float
     tooth_lean: float
@@ -87,20 +87,20 @@ class Anatomy:
 
     traits: Traits
     sides: tuple[Curve, Curve]
-    """Of the blade or the clearest leaflet, from base to apex, both folded above zero."""
+    """The sides of the blade or the clearest leaflet, from base to apex, folded above zero."""
     tips: Curve
-    """Of the lobes or leaflets, clockwise."""
+    """The tips of the lobes or leaflets, clockwise."""
     feet: Floats
     """Where each of those meets the midrib."""
 
 
 def measure_traits(leaf: Leaf, margin: Margin) -> Traits:
-    """The botanical measurements of one leaf."""
+    """Returns the botanical measurements of one leaf."""
     return dissect(leaf, margin).traits
 
 
 def dissect(leaf: Leaf, margin: Margin) -> Anatomy:
-    """A leaf's traits, with the sides and the lobes or leaflets that they were measured on."""
+    """Returns a leaf's traits, with the sides and the divisions that they were measured on."""
     outline = as_curve(leaf.upright()) * 1j
     holes = [as_curve(leaf.to_upright(hole)) * 1j for hole in leaf.holes]
     length, width = float(np.ptp(outline.real)), float(np.ptp(outline.imag))
@@ -161,7 +161,7 @@ def _cut(outline: Curve, divisions: Divisions, holes: list[Curve]) -> float:
 
 
 def _spiny(outline: Curve, divisions: Divisions) -> bool:
-    """Whether the divisions are only the spines of a leaf such as holly."""
+    """Returns whether the divisions are only the spines of a leaf such as holly."""
     tips = outline[divisions.tips]
     before, after = (outline.take(divisions.tips + step, mode="wrap") - tips for step in (-8, 8))
     angles = np.abs(np.angle(after * before.conj()))
@@ -187,7 +187,7 @@ def _ends(sides: tuple[Curve, Curve]) -> tuple[float, float, float]:
 
 
 def _opening(side: Curve, reach: float) -> float:
-    """The angle from the axis at which a side lies, about `reach` away from its start."""
+    """Returns the angle from the axis at which a side lies, about `reach` away from its start."""
     distances = np.abs(side)
     # A stretch is averaged, since any one point may be on a tooth.
     near, far = (int(np.argmax(distances >= share * reach)) for share in (0.7, 1.3))
@@ -196,7 +196,7 @@ def _opening(side: Curve, reach: float) -> float:
 
 
 def _notches(side: Curve, teeth: Integers, sinuses: Integers, least_depth: float) -> Floats:
-    """A row for each notch between teeth: its depth, width, lean, point, doubling, height."""
+    """Returns each notch between teeth: its depth, width, lean, point, doubling and height."""
     tips = np.unique(teeth[(teeth > 0) & (teeth < len(side) - 1)])
     if len(tips) < 2:
         return np.empty((0, 6))
@@ -229,7 +229,7 @@ def _toothing(notches: Floats) -> tuple[float, ...]:
 
 
 def _middle(values: Floats) -> Floats:
-    """The median down the first axis, several times quicker than np.median."""
+    """Returns the median down the first axis, several times quicker than np.median."""
     ordered = np.sort(values, axis=0)
     middle: Floats = (ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
     return middle

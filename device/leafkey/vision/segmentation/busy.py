@@ -14,21 +14,21 @@ _TO_BINS = np.column_stack([np.diag(1 / _STEP), -_LOWEST / _STEP])
 _UNSEEN = 1e-5
 """The share of a colour that was never seen. It bounds the odds."""
 _HUE_EMPHASIS = np.diag([1, 1.6, 2.6])
-"""Light and shade change lightness far more than hue, so in an edge hue counts for more."""
+"""The weights of the colours in an edge. Shade changes lightness far more than hue."""
 _COLOUR_ODDS = (-2.5, 5.0)
 """The bounds of a colour's log odds. It says less against a leaf, since gloss is like paper."""
 _SUREST_CELL = 4.0
 _PLAINLY_GROUND = -3.0
-"""In log odds. A hole that never falls below this is a gloss or a spot."""
+"""The log odds below which a hole is ground. One that stays above is a gloss or a spot."""
 _TENSION = 7.0
 """What a cell's length of outline costs, in log odds, where no edge shows."""
 _PLAIN_EDGE = 0.05
-"""Along an edge this strong, outline costs about half as much."""
+"""The strength of an edge along which an outline costs about half as much."""
 _ROUNDS, _STEPS = 2, 30
 
 
 def settle_leaf(colours: Floats, odds: Floats) -> Mask:
-    """The leaf's cells, from the finder's log `odds` and this picture's `opponent_colours`.
+    """Returns the leaf's cells, from the finder's log `odds` and this picture's `opponent_colours`.
 
     As in GrabCut, histograms of the leaf's and the ground's colours are learnt in turn with the
     region. The finder says what is leaf, and the colours and edges say just where it ends.
@@ -51,7 +51,7 @@ def settle_leaf(colours: Floats, odds: Floats) -> Mask:
 
 
 def _active_contour(odds: Floats, cost: Floats) -> Mask:
-    """The region that holds the most odds for the least `cost` along its outline.
+    """Returns the region that holds the most odds for the least `cost` along its outline.
 
     This is a geodesic active contour in its convex form, weighted total variation, minimised by
     Chambolle and Pock's primal-dual steps.
@@ -61,7 +61,7 @@ def _active_contour(odds: Floats, cost: Floats) -> Mask:
 
 
 def _shares(codes: Integers, weights: Floats) -> Floats:
-    """For each cell, its colour's share of a smoothed, weighted histogram."""
+    """Returns the share of each cell's colour in a smoothed, weighted histogram."""
     counts = np.bincount(codes.ravel(), weights.ravel(), np.prod(_BINS)) / (weights.sum() + 1e-6)
     by_light = cv2.GaussianBlur(counts.astype(np.float32).reshape(_BINS[0], -1), (1, 3), 0.8)
     by_hue = cv2.GaussianBlur(by_light.reshape(-1, _BINS[2]), (5, 5), 0.7)

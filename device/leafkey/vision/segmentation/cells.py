@@ -25,15 +25,15 @@ from leafkey.vision.segmentation.locate import Location, other_leaves, quantile
 from leafkey.vision.segmentation.matte import CELL, Crop, crop_round, refine, refine_on_busy_ground
 
 _ROUGHEST_PLAIN_GROUND = 0.03
-"""In log colour, as `Ground.roughness`."""
+"""The greatest `Ground.roughness` of a plain ground, in log colour."""
 _COARSEST_MAP = 3.2
-"""Cells to a pixel of the finder's map. For a smaller leaf, the finder always looks closer."""
+"""The most cells to a pixel of the finder's map. With more, the finder always looks closer."""
 _MOST_EXTRA, _MOST_MISSING = 0.6, 0.75
 """The cells on which contrast may differ from the finder, as shares of the root of the area."""
 _THIN_MISSES = 8
-"""So many missed cells in a thin line count as one in a broad patch."""
+"""How many missed cells in a thin line count as one in a broad patch."""
 _SAME_COLOUR = 0.12
-"""In log colour."""
+"""The greatest difference between two colours that count as one, in log colour."""
 _CLOSER_WEIGHT = 0.85
 """The share of the closer look in its mean with the first."""
 
@@ -43,7 +43,7 @@ _HOLE = -0.5
 """A hole that never falls below this is a gloss."""
 _SURELY_LEAF, _SURELY_GROUND = 1.5, -2.0
 _FAINT_STALK, _TINTED_STALK = -0.5, -4.0
-"""Enough for a thin line, by itself and where contrast shows it too."""
+"""The least log odds of a thin line, by itself and where contrast shows it too."""
 
 
 class Cells(NamedTuple):
@@ -54,23 +54,23 @@ class Cells(NamedTuple):
     odds: Floats
     """The finder's log odds of leaf."""
     confidence: float
-    """Its log odds that this is a leaf at all."""
+    """The finder's log odds that this is a leaf at all."""
     leaf: Mask
     stalks: Mask
-    """Cells that a thin stalk only tints."""
+    """The cells that a thin stalk only tints."""
     on_plain_ground: bool
     by_contrast: bool
     """Whether contrast with that ground chose the cells."""
     one_of_several: bool = False
 
     def cover(self) -> Mask:
-        """How much of each pixel of the crop is leaf, from 0 to 255."""
+        """Returns how much of each pixel of the crop is leaf, from 0 to 255."""
         matting = refine if self.by_contrast else refine_on_busy_ground
         return matting(self.crop.picture, self.colours, self.leaf, self.stalks)
 
 
 def label_cells(picture: Picture, locations: Sequence[Location]) -> Cells:
-    """The cells round the first leaf that the finder has located.
+    """Returns the cells round the first leaf that the finder has located.
 
     Other leaves are labelled too, since a stalk too thin for the finder may make leaflets of them.
     The network runs at most once here.
@@ -109,7 +109,7 @@ def label_cells(picture: Picture, locations: Sequence[Location]) -> Cells:
 
 
 def _with_closer_look(odds: Floats, cells: Picture, near: Mask) -> tuple[Floats, float]:
-    """The odds averaged with the crop's own map and raised until sure; and how sure they were."""
+    """Returns the odds averaged with the crop's own map and raised until sure, and how sure."""
     # Turned half round, the network's errors differ more from those of its first look.
     closer = cv2.resize(cv2.flip(map_leaves(cv2.flip(cells, -1)).leaf, -1), cells.shape[1::-1])
     odds = cv2.addWeighted(closer, _CLOSER_WEIGHT, odds, 1 - _CLOSER_WEIGHT, 0)
@@ -120,7 +120,7 @@ def _with_closer_look(odds: Floats, cells: Picture, near: Mask) -> tuple[Floats,
 def _misses_pale_parts(
     leaf: Mask, expected: Mask, colours: Floats, contrast: Floats, ground: Ground
 ) -> bool:
-    """Whether contrast lost a gloss or a cream margin, which the finder `expected` to be leaf."""
+    """Returns whether contrast lost a gloss or a cream margin that the finder `expected`."""
     missed, most = cv2.subtract(expected, leaf), _MOST_MISSING * cv2.countNonZero(expected) ** 0.5
     broad = cv2.countNonZero(cv2.erode(missed, square(2)))
     if broad + cv2.countNonZero(missed) / _THIN_MISSES < most:
@@ -136,7 +136,7 @@ def _misses_pale_parts(
 
 
 def _takes_in_ground(leaf: Mask, stalks: Mask, colours: Floats, odds: Floats, pitch: float) -> bool:
-    """Whether contrast took in a shadow or a finger, which the finder knows to be no leaf."""
+    """Returns whether contrast took in a shadow or a finger, which the finder sees as no leaf."""
     possible = grown(above(odds, _SURELY_GROUND), 2 * round(pitch / 2 + 0.2) + 1)
     extra = cv2.subtract(cv2.max(leaf, stalks), possible)
     most = _MOST_EXTRA * cv2.countNonZero(leaf) ** 0.5

@@ -25,30 +25,30 @@ _GZIP = 16 + zlib.MAX_WBITS
 SIZE = (144, 112)
 """The network's view, in pixels. Any picture is stretched to it, longer side first."""
 _SCALING = np.array([(1.5, 0, 0, -6.9), (0, 4, 0, -0.4), (0, 0, 6, 0)], np.float32)
-"""Brings each of `opponent_colours` to about unit spread."""
+"""The affine map that brings each of `opponent_colours` to about unit spread."""
 _BLACK, _WHITE = (np.zeros(3), np.full(3, 6.0)), (np.full(3, 249.0), np.full(3, 255.0))
 _TWO_TONED = 0.97
 """The share of a silhouette that lies in those two ranges of bytes."""
 _CERTAIN = 10.0
-"""In log odds."""
+"""The log odds that a silhouette's pixels are given."""
 
 
 class LeafMap(NamedTuple):
     """Planes of log odds that each cover the whole picture. All but `leaf` have half its detail."""
 
     leaf: Floats
-    """That a pixel is on a leaf or its stalk."""
+    """The odds that a pixel is on a leaf or its stalk."""
     body: Floats
-    """That it is within one leaf's extent: leaflets are joined, and touching leaves are parted."""
+    """The odds that it is within one leaf, with leaflets joined and touching leaves parted."""
     several: Floats
-    """On a leaf: that there are other leaves in view."""
+    """The odds, for a pixel on a leaf, that there are other leaves in view."""
     hand: Floats
     foliage: Floats
-    """That it shows a mass of leaves on their plant."""
+    """The odds that it shows a mass of leaves on their plant."""
 
 
 def map_leaves(picture: Picture, thumbnail: Picture | None = None) -> LeafMap:
-    """What the finder sees in a picture. Threads may call this at once.
+    """Returns what the finder sees in a picture. Threads may call this at once.
 
     `thumbnail` is `thumbnail_of` the picture, if the caller has that already.
     """
@@ -58,7 +58,7 @@ def map_leaves(picture: Picture, thumbnail: Picture | None = None) -> LeafMap:
 
 
 def _is_silhouette(picture: Picture) -> bool:
-    """Whether it is black and white alone, and so its own mask."""
+    """Returns whether it is black and white alone, and so its own mask."""
     sample = cv2.resize(picture, (40, 40), interpolation=cv2.INTER_NEAREST)
     black, white = (cv2.countNonZero(cv2.inRange(sample, *ends)) for ends in (_BLACK, _WHITE))
     return min(black, white) > 0 and black + white > _TWO_TONED * sample.size / 3
@@ -104,7 +104,7 @@ class _UNet:
         )
 
     def forward(self, view: Picture) -> Features:
-        """Four halvings, a summary of the whole view, and three doublings."""
+        """Returns the maps, by four halvings, a summary of the whole view, and three doublings."""
         features, skips = Features.of_colours(view, self.colours), []
         for stage in self.down:
             skips.append(features := _through(stage, features))
@@ -126,7 +126,7 @@ def _through(layers: list[Convolution], features: Features) -> Features:
 
 
 def _colour_table() -> Integers:
-    """What each level of each colour adds to `network_input`, which is linear in their logs."""
+    """Returns what each level of each colour adds to `network_input`, which is linear in logs."""
     ramps = np.eye(3, dtype=np.uint8)[:, None] * np.arange(256, dtype=np.uint8)[:, None]
     inputs = network_input(ramps)
     inputs[1:] -= inputs[0, 0]
@@ -136,14 +136,14 @@ def _colour_table() -> Integers:
 
 
 def network_view(picture: Picture) -> Picture:
-    """The picture or mask at `SIZE`, transposed if it is taller than wide."""
+    """Returns the picture or mask at `SIZE`, transposed if it is taller than wide."""
     return (
         cv2.transpose(shrink(picture, SIZE[::-1])) if _is_tall(picture) else shrink(picture, SIZE)
     )
 
 
 def network_input(view: Picture) -> Floats:
-    """Log opponent colours, in which a shadow changes little but the first channel."""
+    """Returns log opponent colours, in which a shadow changes little but the first channel."""
     return cv2.transform(opponent_colours(view), _SCALING)
 
 

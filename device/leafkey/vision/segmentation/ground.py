@@ -31,7 +31,7 @@ CLEAR_GROUND = 0.33
 
 
 def opponent_colours(picture: Picture) -> Floats:
-    """Each pixel's lightness, yellowness and greenness, as natural logarithms."""
+    """Returns each pixel's lightness, yellowness and greenness, as natural logarithms."""
     return native.mix_colours(picture, _OPPONENT_TABLE)
 
 
@@ -39,12 +39,12 @@ class Ground(NamedTuple):
     """A quartic surface of `opponent_colours`, across the picture that it was fitted to."""
 
     surface: Floats
-    """Polynomial coefficients by channel, power of y and power of x."""
+    """The coefficients of its colour's polynomial, by channel, power of y and power of x."""
     roughness: float
     """How far the ground's own pixels stray from the surface."""
 
     def contrast(self, colours: Floats, leaf: Mask) -> Floats:
-        """How unlike the ground each pixel is: 0 on it, and over 1 if it is more like the leaf.
+        """Returns how unlike the ground each pixel is: 0 on it, and over 1 if more like the leaf.
 
         `leaf` marks pixels that are mostly leaf.
         """
@@ -65,13 +65,13 @@ class Ground(NamedTuple):
 
 
 def seeds_round(leaf: Mask) -> Mask:
-    """A coarse ring round a leaf, about a tenth of the picture wide, for `fit_ground`."""
+    """Returns a coarse ring round a leaf, about a tenth of the picture wide, for `fit_ground`."""
     covered = native.above(cv2.resize(grown(leaf, 5), native.GRID), 0)
     return cv2.subtract(grown(covered, 7), covered)
 
 
 def fit_ground(colours: Floats, seeds: Mask) -> Ground | None:
-    """A robust fit that starts from `seeds` and grows over all that continues them.
+    """Returns a robust fit that starts from `seeds` and grows over all that continues them.
 
     None if there are too few seeds to go by.
     """
@@ -82,7 +82,7 @@ def fit_ground(colours: Floats, seeds: Mask) -> Ground | None:
 
 
 def leaf_and_stalks(contrast: Floats, expected: Mask, may_be_hole: Mask) -> tuple[Mask, Mask]:
-    """The cells that are mostly leaf by their contrast, and those that a thin stalk only tints.
+    """Returns the cells that are mostly leaf by contrast, and those that a thin stalk tints.
 
     Both are limited to what is joined to the `expected` leaf. A hole needs a cell that
     `may_be_hole`.

@@ -28,7 +28,7 @@ _COUNT = Blade.POINTS
 _COARSE = OUTLINE_POINTS // _COUNT
 _SPANS = (2, 8, 24)
 _LONGEST_LOBE_TIP = 8
-"""In widths, as `Stalk.slenderness` is."""
+"""The greatest `Stalk.slenderness` of what may be a lobe's tip, in widths."""
 
 # How much each sign counts towards a line being the axis, from its base to its apex, in a blade
 # that is unlobed, lobed and broad, or lobed and long. `python -m models.fit_axis` fits the last two
@@ -66,13 +66,13 @@ class Axes(NamedTuple):
     bases: Curve
     apexes: Curve
     signs: dict[str, Floats]
-    """By name, a value for each line."""
+    """The value of each sign for each line, by the sign's name."""
     form: Floats
     """How far the blade is unlobed, lobed and broad, and lobed and long. These add up to 1."""
 
 
 def candidate_axes(edge: Curve, stalk: Stalk | None) -> Axes | None:
-    """What `orient` chooses from, for fitting the weights. None if the stalk leaves no choice."""
+    """Returns the axes that `orient` chooses from, or None if the stalk leaves no choice."""
     blade = resample(stalk.blade if stalk else edge, OUTLINE_POINTS)
     shape = _Shape(blade)
     if stalk and shape.starts_at_base(stalk):
@@ -82,7 +82,7 @@ def candidate_axes(edge: Curve, stalk: Stalk | None) -> Axes | None:
 
 
 def orient(edge: Curve, stalk: Stalk | None) -> tuple[Curve, int, Stalk | None]:
-    """The blade's outline from its base, its apex's index, and the stalk if it is a petiole."""
+    """Returns the blade's outline from its base, its apex's index, and any petiole."""
     blade = resample(stalk.blade if stalk else edge, OUTLINE_POINTS)
     shape = _Shape(blade)
     if stalk and shape.starts_at_base(stalk):
@@ -111,7 +111,7 @@ def _at_start(coarse: Integers) -> Integers:
 
 
 def _distinct(indices: Iterable[int]) -> Integers:
-    """np.unique would import numpy.ma, and delay the first answer."""
+    """Returns the indices once each, in order. `np.unique` would import numpy.ma, slowly."""
     return np.array(sorted(set(indices)), np.intp)
 
 
@@ -137,20 +137,20 @@ class _Shape:
         return np.array([1 - lobed, lobed * (1 - long), lobed * long])
 
     def starts_at_base(self, stalk: Stalk) -> bool:
-        """Whether the stalk that was cut off here settles the matter by itself."""
+        """Returns whether the stalk that was cut off here settles the matter by itself."""
         # The drawn-out tip of a palmate lobe, once it curls, is as slender as a short petiole.
         return stalk.is_sure and (stalk.slenderness >= _LONGEST_LOBE_TIP or self.form[1] <= 0.5)
 
     def apexes_from(self, bases: Integers) -> Integers:
-        """The best apex for each base: far off, pointed, and with as much leaf on either side."""
+        """Returns each base's best apex: far off, pointed, and with equal leaf on each side."""
         return np.array([self.blade.apex_from(base) for base in bases])
 
     def apex_along(self, petiole: Stalk) -> int:
-        """The apex's index in the full outline, which starts where the petiole was cut."""
+        """Returns the apex's index in the full outline, which starts where the petiole was cut."""
         return self.snap(self.blade.apex_from(0, petiole.direction))
 
     def snap(self, coarse: int) -> int:
-        """The index in the full outline of the tip or notch at a coarse index."""
+        """Returns the index in the full outline of the tip or notch at a coarse index."""
         reach, span = 8, 6
         offsets = np.arange(-reach - span, reach + span + 1)
         near = (coarse * _COARSE + offsets) % OUTLINE_POINTS
@@ -168,7 +168,7 @@ class _Choice:
         self.bases, self.apexes = self._lines()
 
     def _hidden(self) -> Floats:
-        """For each point, the area swept backwards by a ray from it that follows the outline.
+        """The area, for each point, swept backwards by a ray from it that follows the outline.
 
         It is 0 if the whole edge can be seen from there without leaving the blade. Palmate lobes
         spread from the base, so from anywhere else some of them hide the others.
@@ -225,7 +225,7 @@ class _Choice:
         return signs
 
     def _asymmetry(self, bases: Integers, axes: Curve) -> Floats:
-        """The mean gap between the outline and its mirror image in each axis."""
+        """Returns the mean gap between the outline and its mirror image in each axis."""
         edge, starts = self.curve[::2], self.curve[bases, None]
         mirrored = (starts + (edge[::4] - starts).conj() * (axes / axes.conj())[:, None]).ravel()
         # The squared distances as one matrix product: |a - b|^2 = |a|^2 + |b|^2 - 2 a.b
@@ -236,7 +236,7 @@ class _Choice:
         return gaps
 
     def _lean(self, bases: Integers, apexes: Integers, fine: float, coarse: float) -> Floats:
-        """Teeth rise slowly and fall steeply towards the apex, which skews the edge's heading."""
+        """Returns the skew of the edge along each axis. Teeth fall steeply towards the apex."""
         detail, trend = (smooth(self.shape.fine, sigma) for sigma in (fine, coarse))
         swerve = np.angle((shifted(detail, 1) - detail) * (shifted(trend, 1) - trend).conj())
         skew = np.minimum(np.maximum(swerve, -1), 1) ** 3

@@ -14,24 +14,24 @@ from leafkey.vision.segmentation.finder import LeafMap
 
 # Lengths and areas are pixels of the finder's map, and odds are its log odds.
 _FAINT_ODDS = -1.5
-"""Enough for a stalk that hangs on a leaf."""
+"""The least log odds of a stalk that hangs on a leaf."""
 _FAINTEST_PEAK, _SURE_ODDS = -7.0, 4.0
 _LEAST_AREA = 8
 _LEAST_CONFIDENCE, _LEAST_OTHER_CONFIDENCE = 0.8, 3.5
 _MOST_LEAVES = 8
 _SHORTEST_LEAF = 0.1
-"""As a share of the picture's longer side."""
+"""The least length of a leaf, as a share of the picture's longer side."""
 _WIDEST_AT_FRAME = 0.33
-"""As a share of the root of the leaf's area. A petiole or a tip may brush the frame."""
+"""How much of a whole leaf, such as a tip, may touch the frame, over the root of its area."""
 _LEAST_OTHER = 0.08
 """The share of the main leaf's area at which another counts."""
 _CROWDED_ODDS, _TWIG_ODDS = -4.2, 2.5
-"""Of several leaves: enough to look for seams between them, and enough without any."""
+"""The log odds of several leaves at which seams are looked for, and at which none is needed."""
 _WIDEST_SEAMS = 0.2
-"""As a share of the leaves' area."""
+"""The most that the seams between leaves may cover, as a share of the leaves' area."""
 _FOLIAGE_ODDS = -2.0
 SOME_FOLIAGE = 0.3
-"""As `foliage_share`. With so much in view, there are leaves even if the finder picks out none."""
+"""The `foliage_share` at which there are leaves in view, even if the finder picks out none."""
 
 
 class Location(NamedTuple):
@@ -52,7 +52,7 @@ class Location(NamedTuple):
 
 
 def locate_all(found: LeafMap) -> list[Location]:
-    """Each leaf, starting with the largest and surest near the middle."""
+    """Returns each leaf, starting with the largest and surest near the middle."""
     peak = _peak(found.leaf)
     if peak < _FAINTEST_PEAK and foliage_share(found) < SOME_FOLIAGE:
         return []
@@ -76,7 +76,7 @@ def locate_all(found: LeafMap) -> list[Location]:
 
 
 def _peak(odds: Floats) -> float:
-    """The highest mean of 3 x 3 log odds, or `_SURE_ODDS` if that is lower."""
+    """Returns the highest mean of 3 x 3 log odds, or `_SURE_ODDS` if that is lower."""
     y, x = divmod(int(odds.argmax()), odds.shape[1])
     if odds[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2].min() > _SURE_ODDS:
         return _SURE_ODDS
@@ -84,20 +84,20 @@ def _peak(odds: Floats) -> float:
 
 
 def foliage_share(found: LeafMap) -> float:
-    """How much of the middle of the view shows leaves on their plant, from 0 to 1."""
+    """Returns how much of the middle of the view shows leaves on their plant, from 0 to 1."""
     rows, columns = found.foliage.shape
     middle = found.foliage[rows // 6 : -rows // 6, columns // 6 : -columns // 6]
     return np.count_nonzero(middle > _FOLIAGE_ODDS) / middle.size
 
 
 def quantile(values: Floats, share: float) -> float:
-    """The value that a share of the others fall below; 0 if there are none."""
+    """Returns the value that a share of the others fall below; 0 if there are none."""
     rank = int(share * len(values))
     return float(np.partition(values, rank)[rank]) if len(values) else 0.0
 
 
 def other_leaves(locations: Sequence[Location]) -> list[Location]:
-    """The other whole leaves that are as plain to see as the first."""
+    """Returns the other whole leaves that are as plain to see as the first."""
     least = _LEAST_OTHER * cv2.countNonZero(locations[0].mask)
     return [
         other
@@ -141,7 +141,7 @@ def _main_body(found: LeafMap, reach: Mask, leaves: Mask) -> Mask | None:
 
 
 def parted(pieces: Mask, leaf: Mask, preferred: Mask, connectivity: int = 8) -> Mask | None:
-    """The piece that holds most of `preferred`, if another holds enough `leaf` to count."""
+    """Returns the piece that holds most of `preferred`, if another holds enough `leaf` to count."""
     count, labels = cv2.connectedComponents(pieces, connectivity=connectivity)
     if count <= 2:
         return None

@@ -11,7 +11,7 @@ from leafkey.vision.masks import disc, grown
 from leafkey.vision.resizing import shrink
 
 CELL = native.CELL
-"""Colours are judged in cells of this many pixels a side, and edges within them."""
+"""The side of a cell, in pixels. Colours are judged by the cell, and edges within it."""
 _SMALLEST_SIDE, _LARGEST_SIDE = 560, 880
 _IN_DOUBT = 128
 _BLADE_PRIOR = 0.8
@@ -31,7 +31,7 @@ class Crop(NamedTuple):
         return cv2.transform(points[None], np.array(affine))[0] if len(points) else points
 
     def cells_of(self, plane: Floats, picture: Picture) -> Floats:
-        """A plane that covers the whole picture, sampled bilinearly at the crop's cells."""
+        """Returns a plane that covers the whole picture, sampled bilinearly at the crop's cells."""
         # One axis at a time, which takes a quarter of what OpenCV 4's warp does on ARM.
         for axis, zoom, origin in zip((1, 0), self.zoom, self.origin, strict=True):
             pitch = picture.shape[axis] / plane.shape[1]
@@ -42,7 +42,7 @@ class Crop(NamedTuple):
 
 
 def crop_round(picture: Picture, mask: Mask) -> Crop:
-    """The crop round a mask that covers the whole picture at any size."""
+    """Returns the crop round a mask that covers the whole picture at any size."""
     height, width = picture.shape[:2]
     wide, tall = width / mask.shape[1], height / mask.shape[0]
     x, y, across, down = cv2.boundingRect(mask)
@@ -63,7 +63,7 @@ def crop_round(picture: Picture, mask: Mask) -> Crop:
 
 
 def refine(crop: Picture, cells: Picture, leaf: Mask, stalks: Mask) -> Mask:
-    """Each pixel's cover, from 0 to 255, given the cells that are leaf or hold a stalk.
+    """Returns each pixel's cover, from 0 to 255, given the cells that are leaf or hold a stalk.
 
     The edge is placed halfway between the colours of the leaf and the ground on either side.
     Both are local, so a shadow beside the leaf is just a darker ground.
@@ -85,7 +85,7 @@ def refine(crop: Picture, cells: Picture, leaf: Mask, stalks: Mask) -> Mask:
 
 
 def refine_on_busy_ground(crop: Picture, cells: Picture, leaf: Mask, stalks: Mask) -> Mask:
-    """As `refine`, in colours that play down whatever varies within the leaf or the ground.
+    """Does as `refine`, in colours that play down what varies within the leaf or the ground.
 
     On asphalt that is lightness, so the edge is then placed by hue, and grit and shadows fade.
     """

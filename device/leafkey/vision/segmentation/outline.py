@@ -13,14 +13,14 @@ from leafkey.native.pieces import Pieces
 from leafkey.vision.curves import Curve, area, as_curve, perimeter
 
 MAX_EDGE_PIXELS = 60_000
-"""Three times the most finely divided real leaf. Longer edges are noise."""
+"""The longest edge that is not noise: three times the most finely divided real leaf's."""
 _MOST_PIECES = 60
 _WIDEST_BRIDGE = 0.06
-"""As a share of the crop's longer side. A smaller piece is a speck, and is not joined."""
+"""The widest gap to bridge, and the least piece to join, over the crop's longer side."""
 _SMALLEST_HOLE = 0.001
-"""As a share of the leaf's area."""
+"""The least area of a hole, as a share of the leaf's."""
 _SMALLEST_LEAF = 100
-"""In pixels of area."""
+"""The least area of a leaf, in pixels."""
 
 
 class Silhouette(NamedTuple):
@@ -33,7 +33,7 @@ class Silhouette(NamedTuple):
 
 
 def trace_silhouette(cover: Mask) -> Silhouette:
-    """The largest piece of a matte, into which lost stalks are first drawn back."""
+    """Returns the largest piece of a matte, into which lost stalks are first drawn back."""
     pieces = Pieces(cover)
     edges = _outer_edges(cover, pieces)
     if len(edges) > 1 and _bridge(cover, edges):
@@ -49,7 +49,7 @@ def trace_silhouette(cover: Mask) -> Silhouette:
 
 
 def _outer_edges(cover: Mask, pieces: Pieces) -> list[Points]:
-    """The edge of the largest piece, and of each other that is no speck, largest first."""
+    """Returns the edge of the largest piece, and of each other that is no speck, largest first."""
     areas = pieces.area * pieces.is_solid
     main, *others = np.argsort(-areas)[: min(np.count_nonzero(areas), _MOST_PIECES) or 1]
     if areas[main] < _SMALLEST_LEAF:
@@ -66,7 +66,7 @@ def _trace(cover: Mask, x: int, y: int) -> Points:
 
 
 def _thickness(cover: Mask, mean_depth: float) -> float:
-    """By a distance transform, on a grid that is coarser the broader the leaf is."""
+    """Returns the blade's greatest thickness in pixels, by a coarse distance transform."""
     step = max(3, int(mean_depth / 5))
     coarse = (cover[::step, ::step] > 127).view(np.uint8)
     framed = cv2.copyMakeBorder(coarse, 1, 1, 1, 1, cv2.BORDER_CONSTANT)

@@ -25,7 +25,7 @@ from leafkey.vision.curves import (
 )
 
 _SPACING = 1.5
-"""Between outline points, in working pixels."""
+"""The distance between outline points, in working pixels."""
 _MOST_TIPS = 40
 _BLUNTEST_TIP = 1.2
 _SURE = 2.8
@@ -34,6 +34,8 @@ _LEAST = 0.2
 
 
 class Stalk(NamedTuple):
+    """A part of an outline that may be the petiole."""
+
     outline: Curve
     blade: Curve
     """What is left without the stalk, starting from the middle of the cut."""
@@ -44,11 +46,12 @@ class Stalk(NamedTuple):
 
     @property
     def is_sure(self) -> bool:
+        """Whether it is slender enough to be taken for the petiole."""
         return self.slenderness >= _SURE
 
 
 def find_stalk(edge: Curve, thickness: float) -> Stalk | None:
-    """The likeliest petiole on the edge of a leaf whose blade is `thickness` across at most."""
+    """Returns the likeliest petiole of a leaf whose blade is at most `thickness` across."""
     curve = resample(edge, max(64, int(perimeter(edge) / _SPACING)))
     size = math.sqrt(abs(area(curve)))
     centre = centroid(curve)
@@ -86,7 +89,7 @@ def find_stalk(edge: Curve, thickness: float) -> Stalk | None:
 def _blade_likeness(
     part: Projection, parts: Iterable[Projection], curve: Curve, leaf_size: float
 ) -> float:
-    """How surely one of a leaf's projecting `parts` belongs to the blade, from 0 to 1.
+    """Returns how surely one of a leaf's projecting `parts` belongs to the blade, from 0 to 1.
 
     A few petioles taper too, but a petiole is the only one of its kind and a small part of the
     leaf. Lobes and leaflets come in sets, and the end of a strap-shaped blade is large.
@@ -112,18 +115,18 @@ def _blade_likeness(
 
 
 def _lobe_likeness(part: Projection, leaf_size: float) -> float:
-    """From 0 to 1: whether it comes to a point, or is broad with a neck as a leaflet is."""
+    """Returns how far a part comes to a point, or has a neck as a leaflet does, from 0 to 1."""
     necked = ramp(part.midway / (part.neck + 1.5), 1.1, 1.3)
     return max(_taper(part), necked * ramp(part.width / leaf_size, 0.055, 0.08))
 
 
 def _taper(part: Projection) -> float:
-    """From 0 if it keeps its width to the end, to 1 if it comes to a point."""
+    """Returns from 0 if a part keeps its width to the end, to 1 if it comes to a point."""
     return ramp(part.near_tip / (max(part.midway, part.near_blade) + 1e-9), 0.85, 0.68)
 
 
 def _slenderness(part: Projection, leaf_size: float) -> float:
-    """A stalk's length in widths, discounted by each way in which it is unlike a petiole."""
+    """Returns a stalk's length in widths, discounted for each way it is unlike a petiole."""
     untapered = ramp(part.near_tip / (part.near_blade + 1e-9), 0.2, 0.85)
     # A leaflet swells in the middle and has a neck; a petiole swells only at its foot.
     unswollen = ramp(part.midway / (part.neck + 1.5), 3.2, 2.2)
@@ -133,16 +136,17 @@ def _slenderness(part: Projection, leaf_size: float) -> float:
 
 
 def hull_area(curve: Curve) -> float:
+    """Returns the area of a curve's convex hull."""
     return cv2.contourArea(cv2.convexHull(as_points(curve)))
 
 
 def ramp(value: float, none: float, full: float) -> float:
-    """0 at `none` and 1 at `full`: linear between them, and level beyond."""
+    """Returns 0 at `none` and 1 at `full`. It is linear between them, and level beyond."""
     return min(1.0, max(0.0, (value - none) / (full - none)))
 
 
 def _tips(curve: Curve, widest: float) -> list[int]:
-    """The sharpest turns, judged over a short reach for thin stalks and a long one for thick."""
+    """Returns the sharpest turns, over a short reach for thin stalks and a long one for thick."""
     bends = turning(curve, 1)
     tips: list[int] = []
     for reach in (0.9 * widest, 0.3 * widest):

@@ -9,20 +9,20 @@ from leafkey.vision.masks import grown
 from leafkey.vision.segmentation.cells import Cells
 
 _WIDEST_SHARP_EDGE = 4.8
-"""In working pixels, from a quarter leaf to three quarters."""
+"""The widest edge that is sharp, in working pixels, from a quarter leaf to three quarters."""
 _MOST_HOLES = 8
 _LEAST_CONFIDENCE, _SURE = 2.5, 4.0
-"""In the finder's log odds."""
+"""The finder's log odds below which a leaf is in doubt, and above which it is sure."""
 _MOST_DOUBT = 0.3
-"""As a share of the leaf's area."""
+"""The most that may be on the wrong side of the outline, as a share of the leaf's area."""
 _NEAR = 15
-"""In cells."""
+"""How far from the leaf that doubt is looked for, in cells."""
 _LEAST_ELLIPSE_ERROR, _FULLEST_RECTANGLE = 0.02, 0.93
-"""As shares of the radius and of the area."""
+"""How near a leaf may come to an ellipse and to a rectangle, as shares of radius and area."""
 
 
 def is_blurred(cover: Mask, edge: Curve) -> bool:
-    """Whether most of the edge is soft. A gloss or a shadow softens only a part of it."""
+    """Returns whether most of the edge is soft. A gloss or a shadow softens only a part of it."""
     some = np.arange(0, len(edge), 1 + len(edge) // 200)
     points, onward = edge[some], edge.take(some + 2, mode="wrap") - edge.take(some - 2, mode="wrap")
     across = 1.5j * onward / (np.abs(onward) + 1e-9)
@@ -33,12 +33,12 @@ def is_blurred(cover: Mask, edge: Curve) -> bool:
 
 
 def is_unlike_a_leaf(cells: Cells) -> bool:
-    """Whether the finder is unsure of even the surest part of it."""
+    """Returns whether the finder is unsure of even the surest part of it."""
     return cells.confidence < _LEAST_CONFIDENCE
 
 
 def is_in_doubt(cells: Cells, holes: int) -> bool:
-    """Whether much of what lies in or near the outline could as well be on its other side."""
+    """Returns whether much of what lies in or near the outline could be on its other side."""
     # A dense twig is full of holes. So are a few compound leaves, but the finder is sure of those.
     if holes > _MOST_HOLES and cells.confidence < _SURE:
         return True
@@ -51,7 +51,7 @@ def is_in_doubt(cells: Cells, holes: int) -> bool:
 
 
 def is_manufactured(outline: Curve) -> bool:
-    """Whether it is a truer ellipse or rectangle than any leaf, as a coin or a card is."""
+    """Returns whether it is a truer ellipse or rectangle than any leaf, as a coin or a card is."""
     surface = abs(area(outline))
     points = as_points(outline[::4] - centroid(outline))
     (x, y), axes, degrees = cv2.fitEllipseDirect(points)

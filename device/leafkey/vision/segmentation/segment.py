@@ -31,13 +31,13 @@ from leafkey.vision.segmentation.several import main_leaf
 
 _NO_LEAF = N_("no leaf found; lay one leaf flat on plain paper")
 _LEAST_CONFIDENCE, _LEAST_GLIMPSE_CONFIDENCE = -3.0, 1.0
-"""In log odds. The viewfinder takes no closer look, so it outlines only a likely leaf."""
+"""The least log odds of a leaf. The viewfinder's is higher, since it takes no closer look."""
 _FEWEST_PIXELS = 90
-"""Along the blade's longer side."""
+"""The fewest pixels along the longer side of a blade that is not too small."""
 
 
 def glimpse(picture: Picture, found: LeafMap | None = None) -> Glimpse | None:
-    """The leaf's rough outline, at a fraction of the cost of `find_leaf`."""
+    """Returns the leaf's rough outline, at a fraction of the cost of `find_leaf`."""
     locations = locate_all(found or map_leaves(picture))
     if not locations or locations[0].confidence < _LEAST_GLIMPSE_CONFIDENCE:
         return None
@@ -54,7 +54,7 @@ def glimpse(picture: Picture, found: LeafMap | None = None) -> Glimpse | None:
 
 
 def find_leaf(picture: Picture, found: LeafMap | None = None) -> Leaf:
-    """The most prominent leaf in a picture. Raises `NoLeafError` if there is none.
+    """Returns the most prominent leaf in a picture. Raises `NoLeafError` if there is none.
 
     `found` spares a run of the network: it is `map_leaves` of this picture, at any size.
     """
@@ -66,7 +66,7 @@ def find_leaf(picture: Picture, found: LeafMap | None = None) -> Leaf:
 
 
 def leaf_in(picture: Picture, found: LeafMap, location: Location, cells: Cells) -> Leaf:
-    """The leaf that labelled cells show. Raises `NoLeafError` if they make no outline."""
+    """Returns the leaf that labelled cells show. Raises `NoLeafError` if they make no outline."""
     is_unsure = is_unlike_a_leaf(cells)
     # Among foliage the finder doubts which leaf is meant, and not that there is one.
     among_leaves = is_unsure and foliage_share(found) > SOME_FOLIAGE

@@ -13,15 +13,15 @@ from leafkey.vision.segmentation.ground import opponent_colours
 from leafkey.vision.segmentation.locate import Location, parted
 
 _WIDEST_STALK_GAP, _NARROWEST_BLADE = 4, 7
-"""In cells."""
+"""The widest gap that a lost stalk leaves, and the least width of a blade, in cells."""
 _CROWDED_ON_PAPER, _CROWDED_ELSEWHERE = -3.0, 0.5
 """The log odds of several leaves that settle it. A rough ground hides more stalks."""
 _OTHER_HUE = 0.11
-"""In log colour. The leaflets of one leaf differ by less."""
+"""The difference in hue, in log colour, that the leaflets of one leaf stay within."""
 
 
 def main_leaf(picture: Picture, location: Location, cells: Cells) -> Cells:
-    """The cells as they are if they hold one leaf, or else those of the located leaf alone."""
+    """Returns the cells as they are if they hold one leaf, or else the located leaf's alone."""
     main = _main_piece(picture, location, cells)
     if main is None or not (cells.leaf & main).any():
         return cells
@@ -63,7 +63,7 @@ def _count(mask: Mask) -> int:
 
 
 def _are_whole_leaves(location: Location, cells: Cells, main: Mask, blades: Mask) -> bool:
-    """Whether pieces that lie a little apart are leaves, and not leaflets with lost stalks."""
+    """Returns whether pieces a little apart are leaves, and not leaflets with lost stalks."""
     own = cv2.min(main, blades)
     # A compound leaf has three blades or more.
     if _count(own) > 2:

@@ -21,7 +21,7 @@ _GREEN, _RED, _BLUE, _YELLOW = (60, 255, 0), (60, 40, 255), (255, 120, 0), (0, 2
 
 
 def draw_stages(picture: Picture) -> Iterator[tuple[str, Picture]]:
-    """Each stage's name and drawing, as far as the picture gets."""
+    """Yields each stage's name and drawing, as far as the picture gets."""
     zoom = _SIDE / max(picture.shape[:2])
     shown = shrink(picture, zoomed(picture.shape[1::-1], zoom))
     found = map_leaves(picture)
@@ -44,7 +44,7 @@ def draw_stages(picture: Picture) -> Iterator[tuple[str, Picture]]:
 
 
 def _tinted(picture: Picture, *layers: tuple[Floats, tuple[int, int, int]]) -> Picture:
-    """The picture under layers of ink, each by a share from 0 to 1 at any size."""
+    """Returns the picture under layers of ink, each by a share from 0 to 1 at any size."""
     for share, ink in layers:
         weight = cv2.resize(
             0.55 * share.astype(np.float32), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST
