@@ -17,7 +17,7 @@ def load_flora(name_or_path: str | Path = DEFAULT_FLORA) -> Flora:
     'kew'
     """
     flora = read_flora(name_or_path)
-    if flora.parent not in shipped_floras() or not flora.kept:
+    if not flora.kept or flora.parent not in shipped_floras():
         return flora
     parent = read_flora(flora.parent)
     is_current = all(flora.is_current(method) for method in flora.methods if method in BUILT_IN)

@@ -76,11 +76,10 @@ class Key:
         self._profiles = [table.get(tree) if tree else None for tree in self._trees]
 
         kinds = {kind: at for at, kind in enumerate(pictured.kinds)}
-        self._kind_of_rest = np.array(
-            [*(_kind_of(tree, kinds) for tree in unpictured), *kinds.values()]
-        )
+        kind_of = {tree: _kind_of(tree, kinds) for tree in table}
+        self._kind_of_rest = np.array([*map(kind_of.get, unpictured), *kinds.values()])
         """The kind of each outcome after the flora's species."""
-        self._prior = np.append(np.ones(len(self._trees)), _unlisted(table, kinds))
+        self._prior = np.append(np.ones(len(self._trees)), _unlisted([*kind_of.values()], kinds))
         scored = {tree_named(name): at for at, name in enumerate(outsiders) if name != UNKEYED}
         pairs = [(at, scored[tree]) for at, tree in enumerate(unpictured) if tree in scored]
         self._with_scores, self._their_scores = np.array(pairs, np.intp).reshape(-1, 2).T
@@ -182,13 +181,13 @@ def _species(tree: Tree) -> Species:
 
 
 def _kind_of(tree: Tree, kinds: Mapping[str, int]) -> int:
-    choices = (tree.genus, OTHER_CONIFER if tree.is_conifer else OTHER_TREE, OTHER_TREE)
-    return next(kinds[kind] for kind in choices if kind in kinds)
+    other = OTHER_CONIFER if tree.is_conifer and OTHER_CONIFER in kinds else OTHER_TREE
+    return kinds.get(tree.genus, kinds[other])
 
 
-def _unlisted(table: CharacterTable, kinds: Mapping[str, int]) -> Floats:
+def _unlisted(kinds_in_table: Sequence[int], kinds: Mapping[str, int]) -> Floats:
     """Returns how many trees of each kind the table is taken to lack."""
-    listed = np.bincount([_kind_of(tree, kinds) for tree in table], minlength=len(kinds))
+    listed = np.bincount(kinds_in_table, minlength=len(kinds))
     others = [kind in (OTHER_CONIFER, OTHER_TREE) for kind in kinds]
     unlisted: Floats = np.maximum(listed, 1) * np.where(
         others, _UNLISTED_GENERA, _UNLISTED_RELATIVES

@@ -13,6 +13,7 @@ from leafkey.recognition.flora.flora import Flora, KeptLeaf, LinkedLeaf, Species
 from leafkey.recognition.methods.registry import METHOD_NAMES
 
 DEFAULT_FLORA = "europe"
+_SPECIES_TYPES = [type(usual) for usual in vars(Species("")).values()]
 
 
 def shipped_floras() -> tuple[str, ...]:
@@ -93,9 +94,8 @@ def _from_contents(contents: container.Contents, folder: Path) -> Flora:
 
 def _species(fields: dict[str, Any]) -> Species:
     species = Species(**fields)
-    for name, usual in vars(Species("")).items():
-        _typed(getattr(species, name), type(usual))
-    if not species.name.strip() or species.leaves < 0:
+    is_typed = all(map(isinstance, vars(species).values(), _SPECIES_TYPES))
+    if not is_typed or not species.name.strip() or species.leaves < 0:
         raise ValueError(species)
     return species
 
