@@ -154,6 +154,16 @@ def test_the_screen_says_what_parts_the_guesses(rig, size):
     assert "Leaves alternate | London Plane | Leaves opposite | Norway Maple" in words
 
 
+@pytest.mark.parametrize(("size", "has_room"), [((320, 240), False), ((1280, 720), True)])
+def test_a_question_with_many_answers_shows_them_all_or_none(rig, size, has_room):
+    fruit = Question("fruit")
+    belief = SimpleNamespace(best_question=lambda: fruit, exclusions=tuple)
+    found = Identification(Status.UNSURE, reason=Reason.CLOSE_CALL, belief=belief)
+    words = words_on_poster(rig, found, size=size)
+    assert "Never taste it" in words
+    assert {option.text in words for option in fruit.options[:-1]} == {has_room}
+
+
 @pytest.mark.parametrize("language", languages())
 @pytest.mark.parametrize("size", [(240, 240), (320, 240), (240, 320), (480, 320), (800, 480)])
 def test_a_warning_is_never_cut_or_replaced(rig, language, size):

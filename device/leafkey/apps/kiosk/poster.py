@@ -1,5 +1,6 @@
 """The kiosk's picture for a panel or an HDMI screen, at any size."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -296,13 +297,19 @@ def _draw_question(
     options = [one for one in question.options[:-1] if one.id in guesses or not guesses]
     size = layout.OPTION_TEXT * scale
     captions = round((4 if guesses else 2) * layout.LINE_PITCH * max(size, layout.LEAST_TEXT))
-    if len(options) > layout.MOST_OPTIONS:
-        text.write(question.hint, size, SOFT_INK, lines=3)
+    rows = math.ceil(len(options) / layout.MOST_OPTIONS)
+    # The hint may hold a warning, so it always goes before a second row.
+    if rows > 1 or text.bottom - text.y - captions > layout.ROOM_FOR_HINT * scale:
+        text.write(question.hint, size, SOFT_INK, lines=3 if rows > 1 else 2)
+    height = (text.bottom - text.y) // rows
+    if rows > 1 and height < captions + layout.LEAST_DRAWING:
         return
-    if text.bottom - text.y - captions > layout.ROOM_FOR_HINT * scale:
-        text.write(question.hint, size, SOFT_INK, lines=2)
-    cells = _cells((text.left, text.y, text.right, text.bottom), len(options))
-    for (left, top, right, bottom), option in zip(cells, options, strict=True):
+    strips = (
+        (text.left, text.y + row * height, text.right, text.y + (row + 1) * height)
+        for row in range(rows)
+    )
+    cells = [cell for strip in strips for cell in _cells(strip, math.ceil(len(options) / rows))]
+    for (left, top, right, bottom), option in zip(cells, options, strict=False):
         side = min(right - left, bottom - top - captions)
         if side >= layout.LEAST_DRAWING:
             drawing = state_image(question.id, option.id, side)

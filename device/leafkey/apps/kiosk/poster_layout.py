@@ -103,7 +103,7 @@ ASKING_HEADLINE = 0.7  # share of the usual headline's size
 QUESTION_TEXT = 4.8
 OPTION_TEXT = 3.2
 ROOM_FOR_HINT = 24
-MOST_OPTIONS = 5
+MOST_OPTIONS = 5  # in one row
 LEAST_DRAWING = 24  # pixels
 
 
