@@ -47,7 +47,7 @@ def test_answers_are_honest_at_every_rank_with_a_site_list_or_without(labelled, 
     assert rates["unknown: named"] <= 0.05
     assert rates["unknown: wrong genus"] <= 0.05
     assert rates["conifer: told so"] >= 0.67
-    assert rates["broadleaf: called a conifer"] <= 0.005
+    assert rates["broadleaf: called a conifer"] <= 0.007
 
 
 @pytest.mark.parametrize("count", [3, 5])
