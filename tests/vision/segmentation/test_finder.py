@@ -4,8 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from leafkey import LeafkeyError
+from leafkey import LeafkeyError, read_picture
+from leafkey.learning.dataset import read_table
 from leafkey.specimens import SPECIMENS, draw_specimen
+from leafkey.vision.leaf import Flaw
 from leafkey.vision.segmentation import finder
 from leafkey.vision.segmentation.segment import find_leaf
 from tests.vision.composites import SOIL, gritty, overlap
@@ -47,3 +49,15 @@ def test_an_answer_runs_the_network_twice_at_most_and_once_given_the_map(monkeyp
     assert len(runs) == 2
     assert np.array_equal(find_leaf(picture, found).outline, outline)
     assert len(runs) == 3
+
+
+@pytest.mark.parametrize("room", [0, 900])
+def test_dead_leaves_on_paper_are_found_near_and_far(real_leaves, room):
+    rows = read_table(real_leaves / "plantleaves" / "index.csv", ["path", "type", "content"])
+    dead = [row for row in rows if (row["type"], row["content"]) == ("pseudoscan", "dead leaf")]
+    beeches = [row["path"] for row in dead if row["path"].startswith("Fagus")]
+    assert len(beeches) > 12
+    for path in beeches:
+        picture = read_picture(real_leaves / "plantleaves" / path)
+        framed = cv2.copyMakeBorder(picture, *[room // 3] * 2, *[room] * 2, cv2.BORDER_REPLICATE)
+        assert Flaw.NOT_A_LEAF not in find_leaf(framed).flaws, path

@@ -12,7 +12,7 @@ from leafkey.native.vision import above
 from leafkey.vision.masks import disc, grown, joined_to, square
 from leafkey.vision.resizing import shrink
 from leafkey.vision.segmentation.busy import settle_leaf
-from leafkey.vision.segmentation.finder import map_leaves
+from leafkey.vision.segmentation.finder import greened, map_leaves
 from leafkey.vision.segmentation.ground import (
     CLEAR_GROUND,
     Ground,
@@ -73,7 +73,7 @@ def label_cells(picture: Picture, locations: Sequence[Location]) -> Cells:
     """Returns the cells round the first leaf that the finder has located.
 
     Other leaves are labelled too, since a stalk too thin for the finder may make leaflets of them.
-    The network runs at most once here.
+    The finder takes one closer look at most.
     """
     location = locations[0]
     reach = reduce(cv2.max, (other.reach for other in other_leaves(locations)), location.reach)
@@ -84,7 +84,7 @@ def label_cells(picture: Picture, locations: Sequence[Location]) -> Cells:
     odds, confidence = crop.cells_of(location.odds, picture), location.confidence
     pitch = max(crop.zoom) * max(picture.shape[:2]) / max(location.mask.shape) / CELL
     if looked_closer := pitch > _COARSEST_MAP or confidence < _SURE:
-        odds, confidence = _with_closer_look(odds, cells, near)
+        odds, confidence = _with_closer_look(odds, cells, near, location.is_brown)
         pitch = min(pitch, 2)
 
     expected = above(odds, 0) & near
@@ -100,7 +100,7 @@ def label_cells(picture: Picture, locations: Sequence[Location]) -> Cells:
             return Cells(crop, cells, odds, confidence, leaf, stalks, True, True)
 
     if not looked_closer:
-        odds, confidence = _with_closer_look(odds, cells, near)
+        odds, confidence = _with_closer_look(odds, cells, near, location.is_brown)
     leaf = joined_to(settle_leaf(colours, odds), near & above(odds, 0))
     ridges = above(cv2.morphologyEx(odds, cv2.MORPH_TOPHAT, disc(7)), _SURELY_LEAF)
     stalks = stalks & above(odds, _TINTED_STALK) | ridges & above(odds, _FAINT_STALK)
@@ -108,10 +108,13 @@ def label_cells(picture: Picture, locations: Sequence[Location]) -> Cells:
     return Cells(crop, cells, odds, confidence, leaf, stalks, is_plain, False)
 
 
-def _with_closer_look(odds: Floats, cells: Picture, near: Mask) -> tuple[Floats, float]:
+def _with_closer_look(
+    odds: Floats, cells: Picture, near: Mask, is_brown: bool
+) -> tuple[Floats, float]:
     """Returns the odds averaged with the crop's own map and raised until sure, and how sure."""
     # Turned half round, the network's errors differ more from those of its first look.
-    closer = cv2.resize(cv2.flip(map_leaves(cv2.flip(cells, -1)).leaf, -1), cells.shape[1::-1])
+    turned = cv2.flip(greened(cells) if is_brown else cells, -1)
+    closer = cv2.resize(cv2.flip(map_leaves(turned).leaf, -1), cells.shape[1::-1])
     odds = cv2.addWeighted(closer, _CLOSER_WEIGHT, odds, 1 - _CLOSER_WEIGHT, 0)
     confidence = quantile(odds[::2, ::2][near[::2, ::2] > 0], 0.9)
     return odds + np.float32(min(max(_SURE - confidence, 0), _SURE)), confidence

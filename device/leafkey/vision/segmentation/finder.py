@@ -31,6 +31,10 @@ _TWO_TONED = 0.97
 """The share of a silhouette that lies in those two ranges of bytes."""
 _CERTAIN = 10.0
 """The log odds that a silhouette's pixels are given."""
+_SURE, _SURE_IN_GREEN = 4.0, 8.5
+"""The log odds that settle a leaf, as it is and `greened`. Brown paper in green can reach 8."""
+_LEAST_BROWN = 0.01
+"""The share of a view that must be brown for a look in green."""
 
 
 class LeafMap(NamedTuple):
@@ -45,6 +49,8 @@ class LeafMap(NamedTuple):
     hand: Floats
     foliage: Floats
     """The odds that it shows a mass of leaves on their plant."""
+    is_brown: bool = False
+    """Whether the leaf is so brown that the maps are of the `greened` picture."""
 
 
 def map_leaves(picture: Picture, thumbnail: Picture | None = None) -> LeafMap:
@@ -54,7 +60,33 @@ def map_leaves(picture: Picture, thumbnail: Picture | None = None) -> LeafMap:
     """
     view = network_view(thumbnail_of(picture) if thumbnail is None else thumbnail)
     maps = _silhouette_maps(view) if _is_silhouette(picture) else _network_maps(view)
-    return LeafMap(*(map(cv2.transpose, maps) if _is_tall(picture) else maps))
+    in_green = None if _is_sure(maps[0], _SURE) else _maps_of_brown_leaf(view)
+    maps = in_green or maps
+    leaf, body, several, hand, foliage = map(cv2.transpose, maps) if _is_tall(picture) else maps
+    return LeafMap(leaf, body, several, hand, foliage, is_brown=in_green is not None)
+
+
+def greened(picture: Picture) -> Picture:
+    """Returns a picture with red and green swapped wherever red is the stronger."""
+    blue, green, red = cv2.split(picture)
+    return cv2.merge((blue, cv2.max(green, red), cv2.min(green, red)))
+
+
+def _maps_of_brown_leaf(view: Picture) -> tuple[Floats, ...] | None:
+    """Returns the maps of the view in green, if something brown in it is then surely a leaf.
+
+    The network takes a smooth brown leaf, such as a dead beech's, for skin or cardboard.
+    """
+    _, green, red = cv2.split(view)
+    if np.count_nonzero(cv2.subtract(red, green) > red // 8 + 3) < _LEAST_BROWN * red.size:
+        return None
+    maps = _network_maps(greened(view))
+    return maps if _is_sure(maps[0], _SURE_IN_GREEN) else None
+
+
+def _is_sure(leaf: Floats, odds: float) -> bool:
+    """Returns whether over a quarter of all that a map shows as leaf exceeds the log odds."""
+    return bool(4 * np.count_nonzero(leaf > odds) > np.count_nonzero(leaf > 0))
 
 
 def _is_silhouette(picture: Picture) -> bool:

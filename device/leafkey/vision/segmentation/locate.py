@@ -49,6 +49,8 @@ class Location(NamedTuple):
     """The log odds that it is one of several leaves, or a group of them."""
     main_body: Mask | None
     """The largest leaf in it, if the finder parts it into leaves that touch."""
+    is_brown: bool
+    """The map's `is_brown`."""
 
 
 def locate_all(found: LeafMap) -> list[Location]:
@@ -129,7 +131,9 @@ def _location(found: LeafMap, mask: Mask, reach: Mask, lift: float) -> Location 
     }
     flaws = frozenset(flaw for flaw in checks if checks[flaw])
     body = _main_body(found, reach, coarse) if several > _CROWDED_ODDS and not in_foliage else None
-    return Location(mask, reach, found.leaf, confidence - lift, flaws, several, body)
+    return Location(
+        mask, reach, found.leaf, confidence - lift, flaws, several, body, found.is_brown
+    )
 
 
 def _main_body(found: LeafMap, reach: Mask, leaves: Mask) -> Mask | None:
