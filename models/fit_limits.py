@@ -43,9 +43,9 @@ BROADLEAF_AS_CONIFER = 0.001
 UNLIKE_ITS_GENUS, UNLIKE_ANY_TREE = 0.03, 0.1
 """Shares that fall under the least likeness: of right genera, and for a conifer, of all leaves."""
 
-_RIVAL_COSTS = (1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 9.0)
+_KNOWN_COSTS = (1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 9.0)
 """The costs that are tried. They start at 1, so that an answer is always likelier than not."""
-_STRANGER_COSTS = np.geomspace(1, 300, 120).tolist()
+_UNKNOWN_COSTS = np.geomspace(1, 300, 120).tolist()
 _SHARES = np.linspace(0.05, 0.95, 10).tolist()
 
 
@@ -53,7 +53,7 @@ class Step(NamedTuple):
     """A proposal that was put to the rule, and whether it was true."""
 
     right: float
-    stranger: float
+    unknown: float
     is_true: bool
     is_of_picture: bool = False
     """Whether it is a species from pictures alone, whose costs are fitted before the others."""
@@ -149,14 +149,14 @@ def fit_costs(each: Iterable[Trials], weighing: Limits) -> Limits:
             worst = max(wrong - among_named * (right + wrong), *excess)
             return (True, right) if worst <= 0 else (False, -worst)
 
-        # A stranger is never cheaper to misname than a rival.
-        pairs = product(_RIVAL_COSTS, _STRANGER_COSTS)
+        # An unknown tree is never cheaper to misname than a known one.
+        pairs = product(_KNOWN_COSTS, _UNKNOWN_COSTS)
         return max((Costs(*pair) for pair in pairs if pair[1] >= pair[0]), key=merit)
 
     unknowns = dict.fromkeys(("unknown", "listed", "3 leaves", "5 leaves"), UNKNOWN_NAMED)
     species = best("known", WRONG_AMONG_NAMED, unknowns, None)
-    strangers = {"keyed unknown": KEYED_UNKNOWN_NAMED}
-    keyed = best("keyed known", KEYED_WRONG_AMONG_NAMED, strangers, species)
+    keyed_unknowns = {"keyed unknown": KEYED_UNKNOWN_NAMED}
+    keyed = best("keyed known", KEYED_WRONG_AMONG_NAMED, keyed_unknowns, species)
     wrong_genera = dict.fromkeys(("known genus", "unknown genus"), WRONG_GENUS)
     genus = best("known genus", 1, wrong_genera, species)
     conifer = float(np.quantile(sorts["broadleaf"].proposals.right, 1 - BROADLEAF_AS_CONIFER))
@@ -166,7 +166,7 @@ def fit_costs(each: Iterable[Trials], weighing: Limits) -> Limits:
         *species,
         *keyed,
         *genus,
-        max(_RIVAL_COSTS[0], conifer / (1 - conifer)),
+        max(_KNOWN_COSTS[0], conifer / (1 - conifer)),
         float(np.quantile([one.likeness for one in given], UNLIKE_ITS_GENUS)),
         float(np.quantile([one.likeness for one in genera], UNLIKE_ANY_TREE)),
         weighing.leaf_correlation,
@@ -178,8 +178,8 @@ def fit_costs(each: Iterable[Trials], weighing: Limits) -> Limits:
 class Costs(NamedTuple):
     """The cost of a wrong answer if the tree is another that has a name, and if it is not."""
 
-    rival: float
-    stranger: float
+    known: float
+    unknown: float
 
 
 @dataclass(frozen=True)
@@ -195,9 +195,9 @@ class _Steps:
     def of(cls, trees: list[tuple[str, list[Step]]]) -> "_Steps":
         most = max(len(steps) for _label, steps in trees)
         padded = [steps + [_NO_PROPOSAL] * (most - len(steps)) for _label, steps in trees]
-        right, stranger, is_true, is_of_picture, _ = np.moveaxis(np.array(padded, float), -1, 0)
+        right, unknown, is_true, is_of_picture, _ = np.moveaxis(np.array(padded, float), -1, 0)
         weights = species_weights([label for label, _steps in trees])
-        return cls(Proposal("", right, stranger), is_true > 0, is_of_picture > 0, weights)
+        return cls(Proposal("", right, unknown), is_true > 0, is_of_picture > 0, weights)
 
     def rates(self, of_picture: Costs, others: Costs) -> tuple[float, float]:
         """The shares of trees that get a right answer, and a wrong one."""
@@ -222,7 +222,7 @@ def _species_step(belief: Belief, truth: str) -> Step:
 def _step(proposal: Proposal, truth: str, flaws: tuple[Flaw, ...]) -> Step:
     if flaws or not proposal.name:
         return _NO_PROPOSAL
-    return Step(proposal.right, proposal.stranger, proposal.name == truth)
+    return Step(proposal.right, proposal.unknown, proposal.name == truth)
 
 
 def _chance_of(species: str, belief: Belief) -> float:

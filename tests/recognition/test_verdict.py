@@ -64,9 +64,9 @@ def test_each_doubt_has_its_code_and_shows_the_probabilities_as_they_are(chances
 
 
 def test_a_floras_own_limits_decide():
-    wary = replace(FLORA, arrays={**ARRAYS, **Limits(stranger_cost=60).as_arrays("fused")})
+    wary = replace(FLORA, arrays={**ARRAYS, **Limits(unknown_cost=60).as_arrays("fused")})
     assert answer(0.03, 0.9, 0.05, 0.02, flora=wary).status == "unsure"
-    broken = replace(FLORA, arrays={**ARRAYS, **Limits(rival_cost=np.nan).as_arrays("fused")})
+    broken = replace(FLORA, arrays={**ARRAYS, **Limits(known_cost=np.nan).as_arrays("fused")})
     with pytest.raises(FloraError, match="damaged"):
         BeliefModel(broken, "fused")
 
@@ -126,7 +126,7 @@ def test_an_unknown_oak_is_an_oak_with_the_genus_s_own_probability():
     assert oak.genus_probability == pytest.approx(0.93, abs=1e-4)
 
 
-def test_a_genus_is_not_given_for_a_mere_lack_of_rivals():
+def test_a_genus_is_not_given_for_a_mere_lack_of_other_candidates():
     assert (
         answer(0.001, 0.001, 0.001, 0.997, kinds={"Quercus": 0.87, OTHER_TREE: 0.13}).genus is None
     )

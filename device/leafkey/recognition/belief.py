@@ -117,17 +117,17 @@ class Belief(NamedTuple):
             losses = ((before - after) * self.nameable)[:count]
             if self.evidence:  # The user has seen the picture's candidates, and not the others.
                 losses[: len(self.model.flora.species)] *= _UNPICTURED_ODDS
-            rivals = (
+            others = (
                 at
                 for at in np.argsort(-losses)[:_MOST_EXCLUSIONS].tolist()
                 if at not in found
                 and losses[at] > 0
                 and key.has_state(at, character, state) is False
             )
-            rival = next(rivals, None)
-            if rival is not None and key.has_state(first, character, state):
-                exclusion = Exclusion(character, state, self.outcomes.species[rival])
-                found[rival] = float(losses[rival]), exclusion
+            other = next(others, None)
+            if other is not None and key.has_state(first, character, state):
+                exclusion = Exclusion(character, state, self.outcomes.species[other])
+                found[other] = float(losses[other]), exclusion
             before = after
         ranked = sorted(found.values(), key=lambda pair: -pair[0])
         return tuple(exclusion for _loss, exclusion in ranked[:_MOST_EXCLUSIONS])
@@ -266,8 +266,8 @@ class BeliefModel:
     def _site_prior(self, outcomes: Outcomes) -> Floats:
         """Returns each outcome's prior odds. A shorter list makes unknown trees less likely too."""
         count, listed = len(self.flora.species), list(map(self._is_listed, outcomes.species))
-        strangers = (sum(listed[:count]) / count) ** 0.5
-        prior = np.full(len(outcomes), max(strangers, _OFF_SITE_ODDS))
+        unknown_odds = (sum(listed[:count]) / count) ** 0.5
+        prior = np.full(len(outcomes), max(unknown_odds, _OFF_SITE_ODDS))
         prior[:count] = _OFF_SITE_ODDS
         prior[: len(listed)][listed] = 1
         return prior

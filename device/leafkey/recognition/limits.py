@@ -15,21 +15,21 @@ class Limits(NamedTuple):
     the calibration that training gives each method.
     """
 
-    rival_cost: float = 2.3
-    """The cost of naming a species, if the tree is a rival: another that could have been named."""
-    stranger_cost: float = 12.0
-    """The cost of naming a species, if the tree is a stranger: one that could not be named."""
-    keyed_rival_cost: float = 4.0
-    keyed_stranger_cost: float = 12.0
+    known_cost: float = 2.3
+    """The cost of naming a species, if the tree is known: another that could have been named."""
+    unknown_cost: float = 12.0
+    """The cost of naming a species, if the tree is unknown: one that could not be named."""
+    keyed_known_cost: float = 4.0
+    keyed_unknown_cost: float = 12.0
     """These two take the place of those above, once a question of the key has been answered."""
-    genus_rival_cost: float = 2.3
-    genus_stranger_cost: float = 20.0
+    genus_known_cost: float = 2.3
+    genus_unknown_cost: float = 20.0
     """These two are the costs of giving a genus, if the tree is of another."""
     conifer_cost: float = 1.0
     """The cost of calling a broadleaf a conifer."""
     genus_likeness: float = 0.0
     conifer_likeness: float = 0.0
-    """The least `Evidence.likeness` for each answer. A plant unlike any tree lacks rivals too."""
+    """The least `Evidence.likeness` for each answer. An odd plant may lead by far, too."""
     leaf_correlation: float = 0.55
     """The correlation between the errors of two leaves of one tree, from 0 to 1."""
     flawed_trust: float = 0.85
@@ -40,10 +40,10 @@ class Limits(NamedTuple):
     """The second opinion's share of the log-likelihoods, for a leaf on a plain ground."""
 
     def species_costs(self, is_keyed: bool) -> tuple[float, float]:
-        """Returns the rival's and the stranger's cost of naming a species."""
+        """Returns the known and the unknown cost of naming a species."""
         if is_keyed:
-            return self.keyed_rival_cost, self.keyed_stranger_cost
-        return self.rival_cost, self.stranger_cost
+            return self.keyed_known_cost, self.keyed_unknown_cost
+        return self.known_cost, self.unknown_cost
 
     def as_arrays(self, method: str) -> Arrays:
         """Returns these limits as a flora stores them."""

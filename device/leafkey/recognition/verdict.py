@@ -25,13 +25,13 @@ class Proposal(NamedTuple):
     name: str
     right: Any
     """The probability that the name is right."""
-    stranger: Any
+    unknown: Any
     """The probability that it is wrong, and that the tree is none that could have been named."""
 
-    def is_safe(self, rival_cost: float, stranger_cost: float) -> Any:
+    def is_safe(self, known_cost: float, unknown_cost: float) -> Any:
         """Returns whether it is worth the risk, at these costs of each way of being wrong."""
-        rival = 1 - self.right - self.stranger
-        return self.right >= rival_cost * rival + stranger_cost * self.stranger
+        known = 1 - self.right - self.unknown
+        return self.right >= known_cost * known + unknown_cost * self.unknown
 
 
 def propose_species(belief: Belief) -> Proposal:
@@ -47,8 +47,8 @@ def propose_genus(belief: Belief) -> Proposal:
     numbers = belief.outcomes.genus_numbers
     by_genus = np.bincount(numbers, belief.chances)
     best = int(by_genus.argmax())
-    stranger = belief.chances @ ((1 - belief.nameable) * (numbers != best))
-    return Proposal(belief.outcomes.genera[best], float(by_genus[best]), float(stranger))
+    unknown = belief.chances @ ((1 - belief.nameable) * (numbers != best))
+    return Proposal(belief.outcomes.genera[best], float(by_genus[best]), float(unknown))
 
 
 def propose_conifer(belief: Belief) -> Proposal:
@@ -98,14 +98,14 @@ def _doubt(belief: Belief) -> tuple[Reason | None, Proposal | None]:
         return None, None
     genus = propose_genus(belief)
     is_like_it = genus.name and belief.likeness >= limits.genus_likeness
-    if is_like_it and genus.is_safe(limits.genus_rival_cost, limits.genus_stranger_cost):
+    if is_like_it and genus.is_safe(limits.genus_known_cost, limits.genus_unknown_cost):
         # Conifers that have no name here are not helped by another leaf, as a close call is.
-        is_close_call = belief.is_keyed or 1 - species.right > 2 * species.stranger
+        is_close_call = belief.is_keyed or 1 - species.right > 2 * species.unknown
         is_unnamed_conifer = _is_conifer(belief) and not is_close_call
         return Reason.CONIFER if is_unnamed_conifer else Reason.GENUS_ONLY, genus
     if _is_conifer(belief):
         return Reason.CONIFER, None
-    return Reason.UNKNOWN_SPECIES if species.stranger > 0.5 else Reason.CLOSE_CALL, None
+    return Reason.UNKNOWN_SPECIES if species.unknown > 0.5 else Reason.CLOSE_CALL, None
 
 
 def _is_conifer(belief: Belief) -> bool:

@@ -66,7 +66,7 @@ class MarginModel:
         """Returns a score for each species, from -1 to 1."""
         return self._space.cosines(self.likeness(description))
 
-    def deciding_stretch(self, symbols: Floats, species: int, rival: int) -> Stretch | None:
+    def deciding_stretch(self, symbols: Floats, species: int, other: int) -> Stretch | None:
         """Returns the stretch without which the species' lead over another falls most.
 
         This is occlusion analysis. It gives None if there is no lead, or no stretch adds to it.
@@ -74,7 +74,7 @@ class MarginModel:
 
         def lead(kept: Floats) -> float:
             cosines = self.cosines({SYMBOLS.name: kept})
-            return float(cosines[species] - cosines[rival])
+            return float(cosines[species] - cosines[other])
 
         whole = lead(symbols)
         if whole <= 0:

@@ -85,9 +85,9 @@ def fit_one_against_one(gram: Floats, species: Integers) -> tuple[Floats, Floats
     count = species.max() + 1
     sign = -1 if count == 2 else 1  # scikit-learn turns the two-class case round.
     own = species[machine.support_, None]
-    rivals = np.arange(count - 1) + (np.arange(count - 1) >= own)
+    others = np.arange(count - 1) + (np.arange(count - 1) >= own)
     duals, biases = np.zeros((len(gram), count)), np.zeros((count, count))
-    duals[machine.support_[:, None], rivals] = sign * machine.dual_coef_.T * np.sign(rivals - own)
+    duals[machine.support_[:, None], others] = sign * machine.dual_coef_.T * np.sign(others - own)
     biases[np.triu_indices(count, 1)] = sign * machine.intercept_
     return duals.astype(np.float32), (biases - biases.T).astype(np.float32)
 
