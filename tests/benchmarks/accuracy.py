@@ -13,6 +13,7 @@ from leafkey.learning.evaluation.splits import by_folds
 from leafkey.learning.evaluation.trial import evaluate_together
 from leafkey.learning.training.trainer import training_recipe
 from leafkey.recognition.methods import fused, margin
+from leafkey.recognition.methods.fused_training import fit_fused
 from leafkey.vision.descriptors.description import SYMBOLS
 from tests.accuracy import measures, ranks
 
@@ -58,7 +59,7 @@ def parts(data):
         "fused": fused.METHOD,
         "margin": margin.METHOD,
         "fused, no copies": without_copies(fused.METHOD),
-        "fused, no margin": replace(fused.METHOD, fit=partial(fused.fit_fused, with_margin=False)),
+        "fused, no margin": replace(fused.METHOD, fit=partial(fit_fused, with_margin=False)),
         "margin, no copies": without_copies(margin.METHOD),
         "margin, shuffled": shuffled(margin.METHOD),
     }
