@@ -1,5 +1,6 @@
 """A flora in memory: its species, its taught leaves, and the arrays from which it classifies."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -60,8 +61,6 @@ class KeptLeaf(NamedTuple):
     @property
     def digest(self) -> bytes:
         """The SHA-256 of the JPEG."""
-        import hashlib  # It loads OpenSSL, which would slow every start.
-
         return hashlib.sha256(self.jpeg).digest()
 
 
