@@ -93,11 +93,13 @@ class Device:
         with Journal(self.data) as journal:
             library = FloraLibrary(self.data, self.flora_file)
             self._check_finds(journal, acknowledged)
-            self._check_floras(library, acknowledged)
+            is_unfinished = activity == "restoring" and not acknowledged["restored"]
+            self._check_floras(library, acknowledged, is_unfinished)
             self._check_stick(acknowledged)
             if activity == "restoring":
-                if not acknowledged["restored"]:
+                if is_unfinished:
                     restore(journal, library, self.home / "backup.zip")
+                    self._check_floras(library, acknowledged)
                 assert contents(journal) == self.at_start | self.backed_up
                 assert [lesson.id for lesson in library.lessons()] == [self.backed_up_lesson]
 
@@ -114,11 +116,13 @@ class Device:
                 Image.open(io.BytesIO(jpeg)).load()
         assert not stray_photos(journal) and journal.usage().finds == len(found)
 
-    def _check_floras(self, library, acknowledged):
+    def _check_floras(self, library, acknowledged, is_half_restored=False):
         for path in self.data.rglob("*.flora"):
             load_flora(path)
         taught = {species.name for species in library.flora.species if species.taught}
-        assert library.notice == ""
+        missing = self.data / "lessons" / self.backed_up_lesson
+        restore_again = f"The lesson in {missing} is damaged; restore a backup, or remove it."
+        assert library.notice == "" or (is_half_restored and library.notice == restore_again)
         assert taught == {lesson.species for lesson in library.lessons()}
         assert {lesson.id for lesson in library.lessons()} >= set(acknowledged["taught"])
 
