@@ -81,12 +81,11 @@ def without(
     is_left_out: Callable[[Sample], bool],
     training: Training,
     outcomes: Mapping[Sample, Outcome],
-    with_margin: bool = True,
 ) -> HeldOut:
     """The flora that the other pictures give, tried on those that are left out."""
     kept = [one for one in outcomes if not is_left_out(one)]
     examples, names = gather(kept, [outcomes[one] for one in kept], training.outsiders)
-    arrays, trees = fit_fused(examples, with_margin), tree_counts(kept)
+    arrays, trees = fit_fused(examples), tree_counts(kept)
     flora = Flora(
         name, tuple(Species(one, trees=trees[one]) for one in names), ("fused",), {}, arrays
     )
@@ -105,13 +104,11 @@ def tried(flora: Flora, outcomes: Mapping[Sample, Outcome]) -> HeldOut:
     return HeldOut(flora.name, flora, leaves)
 
 
-def collections(
-    training: Training, outcomes: Mapping[Sample, Outcome], with_margin: bool = True
-) -> Iterator[HeldOut]:
+def collections(training: Training, outcomes: Mapping[Sample, Outcome]) -> Iterator[HeldOut]:
     """Each lesser collection, left out in turn. Those of one source go together."""
     sources = dict.fromkeys(_source(name) for name in CREDITS if name != MAIN_COLLECTION)
     for source in sources:
-        yield without(source, _is_from(source), training, outcomes, with_margin)
+        yield without(source, _is_from(source), training, outcomes)
 
 
 def plain_fold(fold: int, training: Training, outcomes: Mapping[Sample, Outcome]) -> HeldOut:
