@@ -23,7 +23,8 @@ WORKING_SIDE = 2000
 _NO_DECODER = ("BUFR", "EPS", "GRIB", "HDF5", "MPEG", "WMF")
 """The formats whose headers Pillow knows, but for which it has no decoder of its own."""
 _SENSOR_BITS = (8, 10, 12, 14, 16)
-_BAND_PIXELS = 2**21
+_BAND_PIXELS = 2**15
+"""So few pixels stay in the processor's cache, and in memory that is already mapped."""
 
 # MAX_PIXELS is the limit here; Pillow's warning would fire below it.
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
@@ -102,7 +103,7 @@ def pixels_of(image: ImageFile, side: int | None) -> Picture:
     if side and max(plain.size) >= 2 * side:
         plain = plain.reduce(max(plain.size) // side)
     ImageOps.exif_transpose(plain, in_place=True)
-    return _as_picture(_on_white(plain))
+    return as_picture(_on_white(plain))
 
 
 def has_deep_colour(image: Image.Image) -> bool:
@@ -194,7 +195,7 @@ def _top_bits(levels: Integers) -> Picture:
     return np.right_shift(levels, bits - 8, out=np.empty(levels.shape, np.uint8), casting="unsafe")
 
 
-def _as_picture(image: Image.Image) -> Picture:
+def as_picture(image: Image.Image) -> Picture:
     """An RGB image's pixels, copied in bands, since `np.asarray` makes two copies of its input."""
     (width, height), rows = image.size, max(1, _BAND_PIXELS // image.width)
     picture = np.empty((height, width, 3), np.uint8)

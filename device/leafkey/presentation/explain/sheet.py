@@ -30,6 +30,7 @@ from leafkey.presentation.palette import GREEN_TINT, INK, PAPER, RULE, SOFT_INK,
 from leafkey.presentation.sketch import Sketch
 from leafkey.presentation.typesetting import Type, font, typeset
 from leafkey.recognition.identification import Candidate, Identification, Status, percent
+from leafkey.vision.picture import as_picture
 
 if TYPE_CHECKING:
     from leafkey.recognition.flora.flora import Flora
@@ -45,8 +46,7 @@ _TOPIC, _COLUMN = 72, 272
 
 def explanation_png(flora: "Flora", identification: Identification) -> bytes:
     """The `explanation_sheet` as a PNG file. OpenCV's encoder takes a third of Pillow's time."""
-    pixels = np.asarray(explanation_sheet(flora, identification))
-    return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
+    return cv2.imencode(".png", as_picture(explanation_sheet(flora, identification)))[1].tobytes()
 
 
 def explanation_sheet(flora: "Flora", identification: Identification) -> Image.Image:
@@ -105,7 +105,7 @@ def _candidate_row(
 ) -> None:
     left, right = _ROWS_LEFT + 136, WIDTH - _EDGE
     ImageDraw.Draw(sheet).line((_ROWS_LEFT, top, right, top), RULE)
-    sheet.paste(typical_leaf_image(flora, candidate.species, (124, 140)), (_ROWS_LEFT, top + 6))
+    sheet.paste(_typical_leaf(flora, candidate.species), (_ROWS_LEFT, top + 6))
     _write(sheet, (left, top + 6), candidate.species, 20, room=450, bold=True, italic=True)
     _write(sheet, (right - 56, top + 6), percent(candidate.probability), 20, bold=True)
     called = common_name(candidate.species, candidate.common_name)
@@ -119,6 +119,11 @@ def _candidate_row(
         sheet.paste(strip, (left + 68, top + 50))
         _write(sheet, (left, top + 67), _("this leaf"), 13, SOFT_INK, room=66)
         _write(sheet, (left, top + 117), _("species"), 13, SOFT_INK, room=66)
+
+
+@lru_cache(maxsize=64)  # A folder's sheets share most of their candidates.
+def _typical_leaf(flora: "Flora", species: str) -> Image.Image:
+    return typical_leaf_image(flora, species, (124, 140))
 
 
 def _legend(sheet: Image.Image, top: int) -> None:
