@@ -37,7 +37,7 @@ def sketches(species):
     return np.array([sketch(*read(species, seed)) for seed in SEEDS])
 
 
-@dataclass
+@dataclass(eq=False)  # Hashed by identity, as a real flora is.
 class PortraitFlora:
     portraits: tuple
     medians: list
