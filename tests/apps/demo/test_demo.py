@@ -76,8 +76,7 @@ def test_a_visit_to_the_handheld(page, tmp_path):  # noqa: F811
         page.set_viewport_size({"width": 740, "height": 360})
         page.get_by_role("button", name="Ginkgo").press("Enter")
         expect(page.locator(".device")).to_be_in_viewport(ratio=0.99)
-        page.wait_for_timeout(700)
-        # Enter must now be OK, and not another pick from the tray.
+        # Enter must now be OK: neither another pick from the tray, nor the last OK's double.
         page.keyboard.press("Enter")
         says(page, f"(?=.*Ginkgo)(?=.*({ANSWER}))")
         press_until(page, "OK", "Saved")

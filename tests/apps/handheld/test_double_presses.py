@@ -71,6 +71,14 @@ def test_quick_presses_that_lose_nothing_all_count(rig):
     rig.walk(("up,back,down,down,up,up,ok,up,ok,up,ok", "Day"))
 
 
+def test_an_ok_that_follows_a_dropped_answer_counts_at_once(rig):
+    rig.press("ok")
+    rig.handheld.reading_seconds = 3600
+    rig.handheld.drop_answer()
+    rig.press("ok")
+    assert "Identified" in rig.words and not list(rig.journal.finds())
+
+
 def test_a_script_is_never_too_quick(rig):
     rig.handheld.reading_seconds = 3600
     rig.handheld.run(parse_presses("ok,ok"))

@@ -107,7 +107,8 @@ class Handheld:
         if self._presses or navigator.working or navigator.view.busy:
             self._active_at = now
         if self._dropping and not navigator.working:
-            self._dropping = False
+            # Another leaf has been laid, so the next press is no double of the last.
+            self._dropping, self._last_key = False, None
             if isinstance(navigator.view, Result):
                 navigator.open(Back(Home()))
         elif self._presses:
