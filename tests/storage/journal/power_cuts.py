@@ -121,8 +121,8 @@ class Device:
             load_flora(path)
         taught = {species.name for species in library.flora.species if species.taught}
         missing = self.data / "lessons" / self.backed_up_lesson
-        restore_again = f"The lesson in {missing} is damaged; restore a backup, or remove it."
-        assert library.notice == "" or (is_half_restored and library.notice == restore_again)
+        notice = f"The lesson in {missing} is lost or damaged; restore a backup, or remove it."
+        assert library.notice == "" or (is_half_restored and library.notice == notice)
         assert taught == {lesson.species for lesson in library.lessons()}
         assert {lesson.id for lesson in library.lessons()} >= set(acknowledged["taught"])
 

@@ -119,7 +119,7 @@ class Store:
             yield _(
                 "The names of the taught species are damaged; restore a backup, or rename them."
             )
-        damaged = _("The lesson in {folder} is damaged; restore a backup, or remove it.")
+        damaged = _("The lesson in {folder} is lost or damaged; restore a backup, or remove it.")
         for lesson_id in self.lost_lessons():
             yield damaged.format(folder=self.folder / "lessons" / lesson_id)
 
