@@ -144,11 +144,12 @@ def _card(find: Find, asked: Review, status: int, **why: object) -> ResponseRetu
 
 
 def _done(find_id: int, find: Find | None, message: str) -> ResponseReturnValue:
+    journal, selection = device().journal, _selection()
     if _IN_PLACE in request.headers:
         card = {"find": find, "shown": find and card_fields(find), "message": message}
-        return render_template("owner/find_card.html", card=card, **_for_cards())
+        total = journal.count(selection)
+        return render_template("owner/find_saved.html", card=card, total=total, **_for_cards())
     # The find may have left the list, so aim at whatever is now in its place.
-    journal, selection = device().journal, _selection()
     there = journal.page(selection, journal.count(selection, newer_than=find_id), 1)
     anchor = f"find-{there[0].id}" if there else None
     return done(message, url_for(".index", _anchor=anchor, **_view("page", "before", "pass")))

@@ -109,6 +109,8 @@ on("[data-in-place]", "submit", async (form, event) => {
     if (response.type === "opaqueredirect") return location.reload();
     const answer = new DOMParser().parseFromString(await response.text(), "text/html");
     const fresh = answer.querySelector("body > .card");
+    const count = answer.querySelector("#count");
+    if (count) document.querySelector("#count")?.replaceWith(count);
     if (fresh) return replaceCard(form, fresh, event.submitter);
     failure = answer.querySelector("[role=alert]")?.textContent ?? failure;
   } catch {
