@@ -86,6 +86,7 @@ def at_size(labelled, scratch, times):
         "evaluate": ["evaluate", data, "--run", run],
         "evaluate --flora": ["evaluate", data, "--flora", "europe"],
         "score": ["score", data, run],
+        "compare": ["compare", data, "--output", scratch / "compared"],
     }
 
 
