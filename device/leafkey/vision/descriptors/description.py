@@ -1,13 +1,9 @@
 """Descriptors by name and version, and the description that they make of a picture."""
 
-from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from threading import Thread
-from typing import TypeAlias, TypeVar
-
-import cv2
+from functools import cached_property
+from typing import TypeAlias
 
 from leafkey.core.arrays import Floats, Picture
 from leafkey.margin.sequence import Margin
@@ -18,38 +14,6 @@ from leafkey.vision.descriptors.teeth import margin_in, measure_symbols, scale_s
 from leafkey.vision.descriptors.texture import measure_texture
 from leafkey.vision.leaf import Leaf
 from leafkey.vision.segmentation.segment import find_leaf
-
-T = TypeVar("T")
-
-
-def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
-    """Returns the jobs' results in order, from threads of their own. They should mostly run in C.
-
-    A program that has told OpenCV to keep to one thread, as the kiosk, training and the benchmark
-    do, gets them one after another.
-    """
-    if len(jobs) < 2 or cv2.getNumThreads() < 2:
-        return [job() for job in jobs]
-    results: dict[int, T] = {}
-    errors: list[Exception] = []
-
-    def run(at: int) -> None:
-        try:
-            results[at] = jobs[at]()
-        except Exception as error:
-            errors.append(error)
-
-    # Importing an executor would delay the first answer by more than a thread saves.
-    others = [Thread(target=run, args=(at,)) for at in range(1, len(jobs))]
-    for thread in others:
-        thread.start()
-    run(0)
-    for thread in others:
-        thread.join()
-    if errors:
-        raise errors[0]
-    return [results[at] for at in range(len(jobs))]
-
 
 Description: TypeAlias = Mapping[str, Floats]
 """Each descriptor's values, by its name."""
@@ -96,8 +60,6 @@ class Descriptor:
     needs_leaf: bool = True
     previous: "Descriptor | None" = field(default=None, repr=False)
     """The version that this one replaced, kept for the floras that were trained with it."""
-    in_own_thread: bool = field(default=False, repr=False)
-    """Whether it is slow, mostly runs in C, and shares no step but the leaf with the others."""
 
     def versions(self) -> "dict[int, Descriptor]":
         """This version and every earlier one, by number."""
@@ -107,17 +69,7 @@ class Descriptor:
 
 def describe(subject: Subject, descriptors: Iterable[Descriptor]) -> Description:
     """Returns each descriptor's values for one picture, by its name."""
-
-    def measure(some: list[Descriptor]) -> dict[str, Floats]:
-        return {descriptor.name: descriptor.measure(subject) for descriptor in some}
-
-    wanted = list(descriptors)
-    apart = [[descriptor] for descriptor in wanted if descriptor.in_own_thread]
-    if apart:
-        subject.leaf.upright()  # Found once, before the threads part.
-    groups = [descriptor for descriptor in wanted if not descriptor.in_own_thread], *apart
-    values = ChainMap(*side_by_side([partial(measure, group) for group in groups if group]))
-    return {descriptor.name: values[descriptor.name] for descriptor in wanted}
+    return {descriptor.name: descriptor.measure(subject) for descriptor in descriptors}
 
 
 def _margin(subject: Subject) -> Floats:
@@ -154,6 +106,6 @@ MARGIN = Descriptor("margin", 1, _margin)
 SYMBOLS = Descriptor("symbols", 1, _symbols)
 SERRATION = Descriptor("serration", 1, _serration)
 SHAPE = Descriptor("shape", 1, _shape)
-_TEXTURE_1 = Descriptor("texture", 1, _texture_1, in_own_thread=True)
-TEXTURE = Descriptor("texture", 2, _texture, previous=_TEXTURE_1, in_own_thread=True)
+_TEXTURE_1 = Descriptor("texture", 1, _texture_1)
+TEXTURE = Descriptor("texture", 2, _texture, previous=_TEXTURE_1)
 POLYGON = Descriptor("polygon", 1, _polygon)
